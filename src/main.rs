@@ -1,0 +1,3 @@
+//! The `orthofit` command.
+
+fn main() {}

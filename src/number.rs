@@ -1,0 +1,65 @@
+//! Numbers as text, the same in messages, reports and files.
+
+/// The shortest text that reads back as `value`: `3`, `0.1`, `1.5e-9`, `nan`.
+pub fn exact(value: f64) -> String {
+    if value.is_nan() {
+        "nan".into()
+    } else if value == 0.0 {
+        "0".into()
+    } else if (1e-4..1e16).contains(&value.abs()) {
+        format!("{value}")
+    } else {
+        format!("{value:e}")
+    }
+}
+
+/// `value` rounded to `digits` significant digits, without trailing zeros. Whole numbers below
+/// 1e9 are counts or years more often than measurements, and are shown in full.
+pub fn rounded(value: f64, digits: usize) -> String {
+    if digits >= 17 || !value.is_finite() || (value.fract() == 0.0 && value.abs() < 1e9) {
+        return exact(value);
+    }
+    let digits = digits.max(1);
+    let scientific = format!("{value:.*e}", digits - 1);
+    match scientific.parse::<f64>() {
+        // Fixed notation would pad with zeros that look like digits.
+        Ok(near) if near.is_finite() && near.abs() >= 10f64.powi(digits as i32) => {
+            format!("{near:e}")
+        }
+        Ok(near) if near.is_finite() => exact(near),
+        _ => scientific,
+    }
+}
+
+/// [`rounded`] in LaTeX, for use inside mathematics: `1.5 \times 10^{-9}`.
+pub fn latex(value: f64, digits: usize) -> String {
+    let text = rounded(value, digits);
+    match text.split_once('e') {
+        Some(("1", exponent)) => format!("10^{{{exponent}}}"),
+        Some((mantissa, exponent)) => format!(r"{mantissa} \times 10^{{{exponent}}}"),
+        None => text.replace("inf", r"\infty").replace("nan", r"\mathrm{nan}"),
+    }
+}
+
+/// A count with its noun: "1 node", "3 nodes".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exact_text_is_short_and_reads_back() {
+        let texts = [3.0, -0.0, 0.1, 1.5e-9, 1e300, f64::NEG_INFINITY].map(exact);
+        assert_eq!(texts, ["3", "0", "0.1", "1.5e-9", "1e300", "-inf"]);
+    }
+
+    #[test]
+    fn rounding_shows_no_padding_zeros() {
+        let values = [0.010000000000000002, 1234567.8, 999999.7, 1e7, f64::MAX];
+        let texts = ["0.01", "1.23457e6", "1e6", "10000000", "1.79769e308"];
+        assert_eq!(values.map(|value| rounded(value, 6)), texts);
+    }
+}

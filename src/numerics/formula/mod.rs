@@ -1,0 +1,107 @@
+//! A function of one variable as a straight-line program, evaluated a block of points at a time.
+
+use std::sync::Arc;
+
+use super::{Elementary, Function, Operand, Operator, Result};
+
+/// Short enough that a formula's intermediate values stay in the first-level cache.
+const BLOCK: usize = 256;
+
+/// A value in a [`Formula`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Term {
+    /// A fixed number.
+    Constant(f64),
+    /// The formula's variable.
+    Variable,
+    /// The result of the step with this index.
+    Step(usize),
+}
+
+/// One operation on earlier terms.
+#[derive(Clone)]
+pub enum Step {
+    /// An elementary function of a term.
+    Unary(Elementary, Term),
+    /// An operator on two terms.
+    Binary(Operator, Term, Term),
+    /// The second term where the first is not 0, and the third elsewhere.
+    Select(Term, Term, Term),
+    /// Another function, such as a polynomial, of a term.
+    Apply(Arc<dyn Function>, Term),
+}
+
+/// A list of steps and the term that is their result.
+#[derive(Clone)]
+pub struct Formula {
+    steps: Vec<Step>,
+    result: Term,
+}
+
+impl Formula {
+    /// A formula from steps that each refer only to earlier ones.
+    pub fn new(steps: Vec<Step>, result: Term) -> Self {
+        Self { steps, result }
+    }
+}
+
+/// The values of the variable and of the steps so far, for one block.
+struct Registers<'a> {
+    points: &'a [f64],
+    steps: &'a [f64],
+}
+
+impl<'a> Registers<'a> {
+    fn read(&self, term: Term) -> Operand<'a> {
+        let width = self.points.len();
+        match term {
+            Term::Constant(value) => Operand::Scalar(value),
+            Term::Variable => Operand::Each(self.points),
+            Term::Step(index) => Operand::Each(&self.steps[index * width..][..width]),
+        }
+    }
+
+    fn copy(&self, term: Term, out: &mut [f64]) {
+        match self.read(term) {
+            Operand::Scalar(value) => out.fill(value),
+            Operand::Each(values) => out.copy_from_slice(values),
+        }
+    }
+
+    fn run(&self, step: &Step, out: &mut [f64]) -> Result<()> {
+        match *step {
+            Step::Unary(function, term) => {
+                self.copy(term, out);
+                function.apply_all(out);
+            }
+            Step::Binary(operator, a, b) => operator.apply_all(self.read(a), self.read(b), out),
+            Step::Select(condition, then, otherwise) => {
+                let [condition, then, otherwise] =
+                    [condition, then, otherwise].map(|t| self.read(t));
+                for (i, value) in out.iter_mut().enumerate() {
+                    *value = if condition.at(i) != 0.0 { then } else { otherwise }.at(i);
+                }
+            }
+            Step::Apply(ref function, term) => match self.read(term) {
+                Operand::Scalar(point) => out.fill(function.at(point)?),
+                Operand::Each(points) => function.evaluate(points, out)?,
+            },
+        }
+        Ok(())
+    }
+}
+
+impl Function for Formula {
+    fn evaluate(&self, points: &[f64], values: &mut [f64]) -> Result<()> {
+        let mut storage = vec![0.0; self.steps.len() * points.len().min(BLOCK)];
+        for (points, values) in points.chunks(BLOCK).zip(values.chunks_mut(BLOCK)) {
+            for (index, step) in self.steps.iter().enumerate() {
+                let (steps, rest) = storage.split_at_mut(index * points.len());
+                Registers { points, steps }.run(step, &mut rest[..points.len()])?;
+            }
+            let steps = &storage;
+            Registers { points, steps }.copy(self.result, values);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,65 @@
+//! Intervals of the real line.
+
+use std::fmt;
+
+use super::{Error, Result};
+
+/// An interval with `lower < upper`. Either end may be infinite.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interval {
+    lower: f64,
+    upper: f64,
+}
+
+impl Interval {
+    /// [−1, 1], where the classical families live.
+    pub const STANDARD: Self = Self { lower: -1.0, upper: 1.0 };
+
+    /// The interval from `lower` to `upper`, which must not be empty.
+    pub fn new(lower: f64, upper: f64) -> Result<Self> {
+        let interval = Self { lower, upper };
+        if lower < upper {
+            return Ok(interval);
+        }
+        Err(Error::Invalid(format!(
+            "the interval {interval} is empty: its first end must be less than its second"
+        )))
+    }
+
+    /// The left end.
+    pub fn lower(self) -> f64 {
+        self.lower
+    }
+
+    /// The right end.
+    pub fn upper(self) -> f64 {
+        self.upper
+    }
+
+    /// Whether both ends are finite.
+    pub fn is_finite(self) -> bool {
+        self.lower.is_finite() && self.upper.is_finite()
+    }
+
+    /// Whether `x` lies in the interval, ends included.
+    pub fn contains(self, x: f64) -> bool {
+        self.lower <= x && x <= self.upper
+    }
+
+    /// The midpoint of a finite interval.
+    pub fn centre(self) -> f64 {
+        self.lower.midpoint(self.upper)
+    }
+
+    /// Half the length of a finite interval.
+    pub fn radius(self) -> f64 {
+        self.upper.midpoint(-self.lower)
+    }
+}
+
+impl fmt::Display for Interval {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [lower, upper] = [self.lower, self.upper].map(crate::number::exact);
+        write!(f, "[{lower}, {upper}]")
+    }
+}

@@ -1,0 +1,38 @@
+//! The largest problems accepted, checked before any memory is taken.
+
+use super::{Error, Result};
+
+/// The most numbers in one vector, matrix or set of nodes: 2 GiB of them.
+pub const MAX_NUMBERS: usize = 1 << 28;
+
+/// The highest degree of a polynomial.
+pub const MAX_DEGREE: usize = 100_000;
+
+/// Accepts a count of numbers up to [`MAX_NUMBERS`]. The count is an `f64`, so that a product of
+/// sizes cannot wrap. `what` is a noun phrase such as "this matrix".
+pub fn check_size(count: f64, what: &str) -> Result<usize> {
+    if count <= MAX_NUMBERS as f64 {
+        return Ok(count as usize);
+    }
+    Err(Error::Limit(format!(
+        "{what} is too large: it needs {count:.2e} numbers, and the limit is 2^28 = {MAX_NUMBERS}"
+    )))
+}
+
+/// Accepts a degree up to [`MAX_DEGREE`].
+pub fn check_degree(degree: usize) -> Result<usize> {
+    if degree <= MAX_DEGREE {
+        return Ok(degree);
+    }
+    Err(Error::Limit(format!("degree {degree} is too high: the limit is {MAX_DEGREE}")))
+}
+
+/// An empty vector with room for `count` items, or an error where the limit or the machine says no.
+pub fn reserve<T>(count: usize, what: &str) -> Result<Vec<T>> {
+    check_size(count as f64, what)?;
+    let mut items = Vec::new();
+    items.try_reserve_exact(count).map_err(|_| {
+        Error::Limit(format!("there is not enough memory for {what}, which needs {count} numbers"))
+    })?;
+    Ok(items)
+}
