@@ -2,6 +2,15 @@
 //!
 //! Every string here is plain text, which renderers escape, except the `latex` of mathematics.
 
+mod grid;
+mod html;
+mod latex;
+mod markdown;
+mod text;
+
+pub use grid::Grid;
+pub use html::mathml;
+
 /// A short document.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
@@ -50,15 +59,18 @@ pub struct Math {
     pub plain: String,
 }
 
-/// Rows of formatted cells.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Grid {
-    /// The column names; empty for a matrix.
-    pub header: Vec<String>,
-    /// The cells, row by row.
-    pub rows: Vec<Vec<String>>,
-    /// The columns that hold words, and are set flush left. Numbers are set flush right.
-    pub text_columns: Vec<usize>,
+impl Inline {
+    /// The pieces of plain words in which pairs of `backticks` mark code.
+    fn split(text: &str) -> Vec<Self> {
+        if text.matches('`').count() % 2 == 1 {
+            return vec![Self::Text(text.into())];
+        }
+        let piece = |(index, piece): (usize, &str)| match index % 2 {
+            0 => Self::Text(piece.into()),
+            _ => Self::Code(piece.into()),
+        };
+        text.split('`').enumerate().map(piece).collect()
+    }
 }
 
 impl Math {
@@ -97,12 +109,7 @@ impl Report {
 
     /// Adds a paragraph of plain words, in which `backticks` mark code.
     pub fn text(self, text: &str) -> Self {
-        let pieces = text.split('`').enumerate();
-        let inline = |(index, piece): (usize, &str)| match index % 2 {
-            0 => Inline::Text(piece.into()),
-            _ => Inline::Code(piece.into()),
-        };
-        self.with(Block::Paragraph(pieces.map(inline).collect()))
+        self.with(Block::Paragraph(Inline::split(text)))
     }
 
     /// Adds a remark.
