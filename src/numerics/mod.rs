@@ -7,10 +7,12 @@ mod elementary;
 mod error;
 pub mod formula;
 mod function;
+pub mod givens;
 mod interval;
 pub mod limits;
 pub mod monitor;
 pub mod random;
+pub mod real;
 
 pub use elementary::{Elementary, Operand, Operator};
 pub use error::{Error, Result};
