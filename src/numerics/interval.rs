@@ -15,6 +15,12 @@ impl Interval {
     /// [−1, 1], where the classical families live.
     pub const STANDARD: Self = Self { lower: -1.0, upper: 1.0 };
 
+    /// The whole real line.
+    pub const LINE: Self = Self { lower: f64::NEG_INFINITY, upper: f64::INFINITY };
+
+    /// [0, ∞).
+    pub const HALF_LINE: Self = Self { lower: 0.0, upper: f64::INFINITY };
+
     /// The interval from `lower` to `upper`, which must not be empty.
     pub fn new(lower: f64, upper: f64) -> Result<Self> {
         let interval = Self { lower, upper };
@@ -39,6 +45,24 @@ impl Interval {
     /// Whether both ends are finite.
     pub fn is_finite(self) -> bool {
         self.lower.is_finite() && self.upper.is_finite()
+    }
+
+    /// The interval itself if it is finite, or else an error that says `what` needs it to be.
+    pub fn finite(self, what: &str) -> Result<Self> {
+        if self.is_finite() {
+            return Ok(self);
+        }
+        Err(Error::Invalid(format!("{what} needs a finite interval, but this one is {self}")))
+    }
+
+    /// The smallest interval that holds all of the finite `points`. Around a single value it has
+    /// a radius of 1, or of that value if this is larger.
+    pub fn spanning(points: &[f64]) -> Self {
+        let finite = || points.iter().copied().filter(|x| x.is_finite());
+        let lower = finite().reduce(f64::min).unwrap_or(0.0);
+        let upper = finite().reduce(f64::max).unwrap_or(0.0);
+        let margin = if lower < upper { 0.0 } else { lower.abs().max(1.0) };
+        Self { lower: lower - margin, upper: upper + margin }
     }
 
     /// Whether `x` lies in the interval, ends included.
