@@ -1,1 +1,9 @@
-//! Reading and writing tables.
+//! Tables, and the files that they are read from and written to.
+
+mod column;
+mod date;
+mod table;
+
+pub use column::{Cells, Column};
+pub use date::TimeUnit;
+pub use table::Table;
