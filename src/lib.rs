@@ -5,3 +5,4 @@ pub mod files;
 pub mod number;
 pub mod numerics;
 pub mod output;
+pub mod syntax;
