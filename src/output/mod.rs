@@ -2,7 +2,9 @@
 
 pub mod escape;
 pub mod figure;
+mod jupyter;
 pub mod report;
 
 pub use figure::{Axis, Figure, Panel, Series, View};
+pub use jupyter::MimeBundle;
 pub use report::{Block, Grid, Inline, Math, Report};

@@ -3,13 +3,20 @@
 //! A [`Figure`] is a grid of [`Panel`]s, each a pair of axes with [`Series`] on them. Titles and
 //! labels are plain text, in which `$…$` marks mathematics.
 
+mod axes;
+mod image;
+mod label;
 mod sample;
 mod series;
+mod style;
+mod terminal;
+mod warnings;
 
 pub use sample::View;
 pub use series::{Points, Series, Shape};
 
 use crate::numerics::Interval;
+use label::Label;
 
 /// One or more panels, drawn together.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -46,12 +53,30 @@ pub struct Axis {
     pub log: bool,
     /// The range shown. An infinite end follows the data.
     pub limits: Option<Interval>,
+    /// Whether a vertical axis has no ticks, because heights on it mean nothing.
+    pub hidden: bool,
 }
 
 impl Figure {
     /// A figure of these panels.
     pub fn new(panels: impl IntoIterator<Item = Panel>) -> Self {
         Self { panels: panels.into_iter().collect(), ..Self::default() }
+    }
+
+    /// The titles and labels in words, for those who cannot see the picture.
+    pub fn description(&self) -> String {
+        let texts = self.texts().filter(|text| !text.is_empty()).take(24);
+        let words: Vec<_> = texts.map(|text| Label::new(text).plain()).collect();
+        if words.is_empty() { "plot".into() } else { format!("plot: {}", words.join("; ")) }
+    }
+
+    /// Every title and label.
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        let of_panels = self.panels.iter().flat_map(|panel| {
+            let labels = panel.series.iter().map(|series| &series.label);
+            [&panel.title, &panel.y.label, &panel.x.label].into_iter().chain(labels)
+        });
+        std::iter::once(&self.title).chain(of_panels).map(String::as_str)
     }
 }
 

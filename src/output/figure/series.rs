@@ -2,6 +2,9 @@
 
 use crate::numerics::Interval;
 
+/// The most points on a line that are marked one by one.
+const MOST_MARKED: usize = 64;
+
 /// One curve, cloud of points or the like, with its entry in the legend.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Series {
@@ -71,6 +74,26 @@ impl Points {
     /// The points in order, as `[x, y]`.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = [f64; 2]> + ExactSizeIterator + Clone {
         self.x.iter().zip(&self.y).map(|(&x, &y)| [x, y])
+    }
+}
+
+impl Shape {
+    /// The points of a shape that consists of one set of them.
+    pub fn points(&self) -> Option<&Points> {
+        match self {
+            Self::Line(points) | Self::Marked(points) | Self::Scatter(points) => Some(points),
+            Self::Stems(points) | Self::Curve { points, .. } => Some(points),
+            _ => None,
+        }
+    }
+
+    /// Whether each point gets a marker.
+    pub(super) fn has_markers(&self) -> bool {
+        match self {
+            Self::Marked(points) => points.x.len() <= MOST_MARKED,
+            Self::Stems(points) => points.x.len() <= 4 * MOST_MARKED,
+            _ => matches!(self, Self::Scatter(_)),
+        }
     }
 }
 
