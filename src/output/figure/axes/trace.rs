@@ -76,6 +76,15 @@ impl Trace {
         self.lines = self.lines.iter().flat_map(|line| geometry::dashes(line, DASH)).collect();
     }
 
+    /// The length of all the lines.
+    pub fn length(&self) -> f64 {
+        self.lines
+            .iter()
+            .flat_map(|line| line.windows(2))
+            .map(|ends| distance(ends[0], ends[1]))
+            .sum()
+    }
+
     /// Inks every cell that the trace touches.
     pub fn stamp(&self, bitmap: &mut Bitmap) {
         self.lines.iter().for_each(|line| bitmap.line(line));

@@ -34,10 +34,11 @@ pub fn paint(scene: &mut Scene, series: &Series, trace: &Trace, style: Style) {
             scene.fill(area, 0.22, colour);
         }
     }
+    // A line that winds to and fro is drawn finer, so that its turns stay apart.
     let width = match series.shape {
         Shape::Stems(_) => 1.1,
         Shape::Scatter(_) => 1.9,
-        _ => 1.7,
+        _ => (2.0 - trace.length() / 8000.0).clamp(1.0, 1.7),
     };
     trace.lines.iter().for_each(|line| scene.stroke(line, width, colour));
     let radius = match trace.dots.len() {

@@ -147,7 +147,7 @@ fn encode(pixmap: Pixmap) -> std::result::Result<Vec<u8>, png::EncodingError> {
     let mut encoder = png::Encoder::new(&mut bytes, pixmap.width(), pixmap.height());
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::Fast);
-    encoder.set_filter(png::FilterType::Up);
+    encoder.set_filter(png::FilterType::Paeth);
     let per_metre = (f64::from(96 * SHARPNESS) / 0.0254).round() as u32;
     encoder.set_pixel_dims(Some(png::PixelDimensions {
         xppu: per_metre,

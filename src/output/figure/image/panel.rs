@@ -152,11 +152,17 @@ impl<'a> Layout<'a> {
             self.margins.right = self.margins.right.max(beside.size[0] + GAP + 2.0);
             return (beside, [self.size()[0] + GAP, -3.0]);
         }
-        let below = Legend::below(self.panel, self.size());
+        let below = Legend::below(self.panel, [self.cell[0] - 2.0 * EDGE, self.size()[1]]);
         let under_axes = self.margins.bottom - EDGE + 3.0;
         self.margins.bottom += below.size[1];
-        let place = [(self.size()[0] - below.size[0]) / 2.0, self.size()[1] + under_axes];
+        let place = [self.centred(below.size[0]), self.size()[1] + under_axes];
         (below, place)
+    }
+
+    /// The left end of something this wide: centred on the axes, as far as the cell allows.
+    fn centred(&self, width: f64) -> f64 {
+        let last = self.cell[0] - self.margins.left - EDGE - width;
+        ((self.size()[0] - width) / 2.0).min(last).max(EDGE - self.margins.left)
     }
 
     /// Where a position along an axis falls, on a whole pixel of the PNG so that lines are sharp.
@@ -220,10 +226,14 @@ impl<'a> Layout<'a> {
         if self.note_needs_a_line(x) {
             under += room(&x_note);
         }
-        // Centred on the axes where there is room, and within the cell otherwise.
-        let centred = |text: &Typeset| ((width - text.width) / 2.0).max(EDGE - self.margins.left);
-        scene.text(&self.x_label, [centred(&self.x_label), under + 4.0 + self.x_label.ascent]);
-        scene.text(&self.title, [centred(&self.title), -room(&y_note) - GAP - self.title.descent]);
+        scene.text(
+            &self.x_label,
+            [self.centred(self.x_label.width), under + 4.0 + self.x_label.ascent],
+        );
+        scene.text(
+            &self.title,
+            [self.centred(self.title.width), -room(&y_note) - GAP - self.title.descent],
+        );
         let beside = TICK_LENGTH + GAP / 2.0 + widest(y) + GAP + self.y_label.descent;
         let start =
             height.midpoint(self.y_label.width).max(self.y_label.width + 4.0 - self.margins.top);

@@ -87,11 +87,11 @@ impl Reader<'_> {
             ScriptType::SubSuperscript => (first, self.argument()?),
         };
         let accent = match above.plain().as_str() {
-            "^" | "ˆ" => Some('ˆ'),
-            "~" | "˜" => Some('˜'),
-            "‾" | "¯" => Some('¯'),
-            "˙" => Some('˙'),
-            "¨" => Some('¨'),
+            "^" | "ˆ" => Some(['ˆ', '\u{302}']),
+            "~" | "˜" => Some(['˜', '\u{303}']),
+            "‾" | "¯" => Some(['¯', '\u{304}']),
+            "˙" => Some(['˙', '\u{307}']),
+            "¨" => Some(['¨', '\u{308}']),
             _ => None,
         };
         Some(match accent.filter(|_| position == ScriptPosition::AboveBelow) {
@@ -105,7 +105,7 @@ impl Reader<'_> {
             |space: f64, node| Node::Row(vec![Node::Space(space), node, Node::Space(space)]);
         let after_operand = std::mem::replace(&mut self.after_operand, false);
         let operand = match content {
-            Content::BinaryOp { content, .. } if after_operand => {
+            Content::BinaryOp { content, .. } if after_operand && content != '/' => {
                 return spaced(0.16, symbol(content));
             }
             Content::BinaryOp { content, .. } => return symbol(content),
@@ -143,5 +143,6 @@ impl Reader<'_> {
 }
 
 fn symbol(character: char) -> Node {
-    Node::Upright(character.into())
+    // The parser gives the sign for "parallel" for the bars of a norm.
+    Node::Upright(if character == '∥' { '‖' } else { character }.into())
 }

@@ -38,7 +38,8 @@ enum Node {
     },
     Fraction(Box<Node>, Box<Node>),
     Root(Box<Node>),
-    Accent(Box<Node>, char),
+    /// An accent as a character of its own, and as one that combines.
+    Accent(Box<Node>, [char; 2]),
 }
 
 impl Label {
@@ -67,10 +68,11 @@ impl Label {
     }
 
     fn push_words(&mut self, text: &str) {
-        for word in text.replace(r"\$", "$").split_inclusive(' ') {
+        // Source text has few spaces, and breaks best after a bracket or an equals sign.
+        for word in text.replace(r"\$", "$").split_inclusive([' ', '(', '=']) {
             let characters: Vec<_> = word.chars().collect();
             let pieces = characters.chunks(LONGEST_WORD);
-            self.words.extend(pieces.map(|piece| Node::Upright(piece.iter().collect())));
+            self.words.extend(pieces.map(|piece| self::word(piece.iter().collect())));
         }
     }
 
@@ -78,6 +80,19 @@ impl Label {
     pub fn plain(&self) -> String {
         self.words.iter().map(Node::plain).collect()
     }
+}
+
+/// A word of plain text. Unicode has no subscript capitals, so in a norm such as `‖A‖²_F` the
+/// underscore stands for one.
+fn word(text: String) -> Node {
+    let norm = [("‖²_", "2"), ("‖_", "")]
+        .into_iter()
+        .find_map(|(end, power)| Some((text.split_once(end)?, power)));
+    let Some(((inside, after), power)) = norm else { return Node::Upright(text) };
+    let (kind, rest) = after.split_at(after.find([' ', ',', ')', '/', '=']).unwrap_or(after.len()));
+    let [base, below, above] =
+        [&format!("{inside}‖"), kind, power].map(|part| Box::new(Node::Upright(part.into())));
+    Node::Row(vec![Node::Scripts { base, below, above }, Node::Upright(rest.into())])
 }
 
 /// The offsets of the dollar signs around the first formula.
@@ -105,7 +120,7 @@ impl Node {
             }
             Self::Fraction(top, bottom) => format!("{}/{}", top.grouped(), bottom.grouped()),
             Self::Root(inside) => format!("√{}", inside.grouped()),
-            Self::Accent(base, _) => base.plain(),
+            Self::Accent(base, [_, combining]) => format!("{}{combining}", base.plain()),
         }
     }
 

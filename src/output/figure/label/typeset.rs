@@ -121,7 +121,7 @@ impl Node {
             }
             Self::Fraction(top, bottom) => Typeset::fraction(small(top), small(bottom), size),
             Self::Root(inside) => inside.typeset(size).under_root(size),
-            Self::Accent(base, accent) => {
+            Self::Accent(base, [accent, _]) => {
                 let mut base = base.typeset(size);
                 let accent = Typeset::text(&accent.to_string(), false, size);
                 let raise = (base.ascent - font::X_HEIGHT * size).max(0.0);
@@ -160,8 +160,8 @@ impl Typeset {
 
     fn with_scripts(mut self, below: Self, above: Self, size: f64) -> Self {
         let slant = if self.glyphs.last().is_some_and(|run| run.italic) { 0.07 } else { 0.02 };
-        let raise = (0.4 * size).max(self.ascent - 0.4 * size).max(above.descent + 0.2 * size);
-        let drop = if above.glyphs.is_empty() { 0.18 } else { 0.3 } * size;
+        let raise = (0.42 * size).max(self.ascent - 0.4 * size).max(above.descent + 0.2 * size);
+        let drop = if above.width > 0.0 { 0.32 } else { 0.18 } * size;
         let (x, has_below, has_above) = (self.width, below.width > 0.0, above.width > 0.0);
         if has_below {
             self.place(below, [x, drop]);
