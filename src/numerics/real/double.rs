@@ -51,6 +51,15 @@ impl Real for Double {
     const ZERO: Self = Self { high: 0.0, low: 0.0 };
     const ONE: Self = Self { high: 1.0, low: 0.0 };
     const BITS: u32 = 104;
+    const COST: f64 = 25.0;
+
+    fn scaled(self, power: i64) -> Self {
+        Self { high: self.high.scaled(power), low: self.low.scaled(power) }
+    }
+
+    fn exponent(self) -> i64 {
+        self.high.exponent()
+    }
 
     #[inline(always)]
     fn to_f64(self) -> f64 {

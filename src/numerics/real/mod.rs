@@ -2,11 +2,13 @@
 //! once and run with as many digits as its input needs.
 
 mod double;
+mod wide;
 
 use std::fmt::Debug;
 use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub, SubAssign};
 
 pub use double::Double;
+pub use wide::Wide;
 
 /// A floating-point number: [`f64`], or one with more digits.
 pub trait Real:
@@ -32,9 +34,25 @@ pub trait Real:
     const ONE: Self;
     /// The length of the significand.
     const BITS: u32;
+    /// Roughly how many times longer than in `f64` a vectorised loop takes.
+    const COST: f64;
+    /// Whether the range is so wide that nothing overflows or underflows.
+    const UNBOUNDED: bool = false;
 
     /// The nearest `f64`.
     fn to_f64(self) -> f64;
+
+    /// The nearest number to a [`Double`].
+    #[inline(always)]
+    fn from_double(value: Double) -> Self {
+        Self::from(value.high) + Self::from(value.low)
+    }
+
+    /// This number times 2^`power`.
+    fn scaled(self, power: i64) -> Self;
+
+    /// The e with 2^(e−1) ≤ |self| < 2^e, or 0 if there is none.
+    fn exponent(self) -> i64;
 
     /// The square root.
     fn sqrt(self) -> Self;
@@ -51,6 +69,12 @@ pub trait Real:
         if self < Self::ZERO { -self } else { self }
     }
 
+    /// The larger of two numbers, or `self` if either is not a number.
+    #[inline(always)]
+    fn larger(self, other: Self) -> Self {
+        if other > self { other } else { self }
+    }
+
     /// 1 over this number.
     #[inline(always)]
     fn recip(self) -> Self {
@@ -62,6 +86,15 @@ impl Real for f64 {
     const ZERO: Self = 0.0;
     const ONE: Self = 1.0;
     const BITS: u32 = f64::MANTISSA_DIGITS;
+    const COST: f64 = 1.0;
+
+    fn scaled(self, power: i64) -> Self {
+        libm::scalbn(self, power.clamp(-4096, 4096) as i32)
+    }
+
+    fn exponent(self) -> i64 {
+        libm::frexp(self).1.into()
+    }
 
     #[inline(always)]
     fn to_f64(self) -> f64 {

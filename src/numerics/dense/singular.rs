@@ -1,0 +1,195 @@
+//! Singular values, each right in the relative sense.
+//!
+//! Householder reflections make the matrix bidiagonal in O(mn²), with errors of one rounding of
+//! the largest singular value, so this step takes as many digits as the condition number asks. The
+//! entries of a bidiagonal matrix fix all its singular values to full relative accuracy, so `f64`
+//! serves for the bisection that finds them: Demmel and Kahan, SIAM J. Sci. Stat. Comput. 11 (1990).
+
+use nalgebra::DMatrix;
+use rand::RngExt;
+
+use super::{Matrix, PANEL, add_multiple, dot};
+use crate::numerics::blocks::Blocks;
+use crate::numerics::monitor::checkpoint;
+use crate::numerics::precision::{Answer, Computation, afford, resolved, settle};
+use crate::numerics::real::{Real, vectorised};
+use crate::numerics::{Error, Result, random};
+
+/// Singular values that are sought side by side.
+const SEARCHES: usize = 32;
+
+/// The singular values of a matrix, descending, each to 10 digits or more however small it is.
+///
+/// ```
+/// use nalgebra::dmatrix;
+/// use orthofit::numerics::singular_values;
+///
+/// let values = singular_values(&dmatrix![1.0, 1.0; 1e-30, -1e-30])?;
+/// assert!((values[1] / 1e-30 - 2f64.sqrt()).abs() < 1e-14);
+/// # Ok::<(), orthofit::numerics::Error>(())
+/// ```
+pub fn singular_values(matrix: &DMatrix<f64>) -> Result<Vec<f64>> {
+    struct Values<'a>(&'a DMatrix<f64>);
+    impl Computation for Values<'_> {
+        type Extra = ();
+        fn run<T: Real>(&self, stretch: f64) -> Result<(Answer<T>, ())> {
+            let values = Matrix::<T>::from_columns(self.0, stretch)?.singular_values()?;
+            Ok((Answer::each(values.into_iter().map(|value| value / stretch.into()).collect()), ()))
+        }
+    }
+    if matrix.is_empty() || matrix.iter().any(|entry| !entry.is_finite()) {
+        let message = "singular values need a matrix of finite numbers that is not empty";
+        return Err(Error::Invalid(message.into()));
+    }
+    Ok(settle(&Values(matrix), "a singular value", matrix.len())?.0)
+}
+
+/// The ratio of a matrix's largest singular value to its smallest, which is infinite if that is 0.
+pub fn condition_number(matrix: &DMatrix<f64>) -> Result<f64> {
+    let values = singular_values(matrix)?;
+    match (values[0], values[values.len() - 1]) {
+        (_, 0.0) => Ok(f64::INFINITY),
+        (largest, smallest) if (largest / smallest).is_finite() => Ok(largest / smallest),
+        _ => Err(Error::Overflow("the condition number".into())),
+    }
+}
+
+impl<T: Real> Matrix<T> {
+    /// All singular values, descending. Those below the range of `f64` are 0.
+    pub fn singular_values(self) -> Result<Vec<T>> {
+        let tall = if self.rows < self.columns { self.transpose()? } else { self };
+        let count = tall.columns;
+        let entries: Vec<f64> = tall.bidiagonalise()?.into_iter().map(|entry| entry.to_f64().abs()).collect();
+        if T::UNBOUNDED && entries.contains(&f64::INFINITY) {
+            return Err(Error::Overflow("the largest singular value".into()));
+        }
+        resolved(entries.iter().all(|entry| entry.is_finite()))?;
+        Blocks::new::<f64>(count, SEARCHES, 64 * 20 * count)?.concat(|ranks| {
+            let values = bisect::<SEARCHES>(&entries, ranks.start);
+            Ok(values[..ranks.len()].iter().map(|&value| value.into()).collect())
+        })
+    }
+
+    /// The diagonal and the entries above it, interleaved, for a matrix that is not wide.
+    fn bidiagonalise(mut self) -> Result<Vec<T>> {
+        let (m, n) = (self.rows, self.columns);
+        // These loops wait on memory, where those of a matrix product do not.
+        afford::<T>(8.0 * m as f64 * n as f64 * n as f64)?;
+        let mut entries = Vec::with_capacity(2 * n);
+        for k in 0..n {
+            let mut left: Vec<T> = (k..m).map(|i| self[i][k]).collect();
+            entries.push(reflector(&mut left));
+            let width = n - k - 1;
+            if width == 0 {
+                break;
+            }
+            let combined = Blocks::new::<T>(m - k, 4 * PANEL, 8 * width)?.sum(|rows| {
+                let mut sum = vec![T::ZERO; width];
+                rows.for_each(|i| add_multiple(&mut sum, left[i], &self[k + i][k + 1..]));
+                Ok(sum)
+            })?;
+            let mut right = self[k][k + 1..].to_vec();
+            add_multiple(&mut right, -left[0], &combined);
+            entries.push(reflector(&mut right));
+            let blocks = Blocks::new::<T>(m - k - 1, PANEL, 16 * width)?;
+            blocks.update(&mut self.entries[(k + 1) * n..], n, |rows, entries| {
+                for (i, row) in rows.zip(entries.chunks_mut(n)) {
+                    let row = &mut row[k + 1..];
+                    add_multiple(row, -left[i + 1], &combined);
+                    add_multiple(row, -dot(row, &right), &right);
+                }
+                Ok(())
+            })?;
+        }
+        Ok(entries)
+    }
+
+    /// The largest singular value, by the Lanczos bidiagonalisation of Golub and Kahan. Rounding the
+    /// entries moves it by no more than a rounding, so the iteration is in `f64`.
+    pub fn norm(&self) -> Result<T> {
+        let power = self.entries.iter().fold(T::ZERO, |most, entry| most.larger(entry.abs())).exponent();
+        let unit = T::ONE.scaled(-power);
+        let matrix = Matrix::from_fn(self.rows, self.columns, |i, j| (self[i][j] * unit).to_f64())?;
+        resolved(matrix.entries.iter().all(|entry| entry.is_finite()))?;
+        let sides = [matrix.transpose()?, matrix];
+        let mut stream = random::stream(0, 0);
+        let mut vector: Vec<f64> = (0..self.rows).map(|_| stream.random::<f64>() - 0.5).collect();
+        let (mut found, mut entries) = ([vec![], vec![]], vec![]);
+        orthonormalise(&mut vector, &mut found[1]);
+        let last = 2 * self.rows.min(self.columns);
+        for step in 0..last {
+            checkpoint()?;
+            let side = &sides[step % 2];
+            vector = (0..side.rows).map(|i| dot(&side[i], &vector)).collect();
+            let next = orthonormalise(&mut vector, &mut found[step % 2]);
+            let due = step % (8 + step.next_power_of_two() / 8) == 7;
+            if next < 1e-15 || due && next * last_component(&entries) < 1e-13 {
+                break;
+            }
+            entries.push(next);
+        }
+        Ok(T::from(bisect::<1>(&entries, 0)[0]).scaled(power))
+    }
+}
+
+/// Turns x into the v for which (I − vvᵀ)x lies along the first axis, and returns its length.
+fn reflector<T: Real>(x: &mut [T]) -> T {
+    let length = dot(x, x).sqrt();
+    if length != T::ZERO {
+        let factor = (length * (length + x[0].abs())).sqrt().recip();
+        x[0] += if x[0] < T::ZERO { -length } else { length };
+        x.iter_mut().for_each(|x| *x *= factor);
+    }
+    length
+}
+
+/// Adds to `found` the unit vector along the part of `vector` that is new, whose length it returns.
+pub(super) fn orthonormalise(vector: &mut [f64], found: &mut Vec<Vec<f64>>) -> f64 {
+    for known in found.iter().rev().chain(&*found) {
+        add_multiple(vector, -dot(vector, known), known);
+    }
+    let length = dot(vector, vector).sqrt();
+    vector.iter_mut().for_each(|entry| *entry /= length);
+    found.push(vector.to_vec());
+    length
+}
+
+/// The last entry of the leading unit eigenvector of the tridiagonal matrix with a zero diagonal
+/// and these entries beside it. The recurrence runs the way in which the vector grows.
+fn last_component(entries: &[f64]) -> f64 {
+    let [value] = bisect(entries, 0);
+    let (mut current, mut carried, mut squares) = (1.0_f64, 0.0, 1.0_f64);
+    for &entry in entries.iter().rev() {
+        (current, carried) = ((value * current - carried) / entry, entry * current);
+        squares += current * current;
+    }
+    squares.sqrt().recip()
+}
+
+/// The singular values of ranks `first`, `first` + 1, … of a bidiagonal matrix with these
+/// interleaved entries. They are eigenvalues of the matrix of [`last_component`], whose pivots
+/// count those above a trial value. Halving the range of bit patterns reaches any size in 63 steps.
+fn bisect<const N: usize>(entries: &[f64], first: usize) -> [f64; N] {
+    let mut bits = [0_u64; N];
+    vectorised(
+        #[inline(always)]
+        || {
+            for place in (0..63).rev() {
+                let trial = bits.map(#[inline(always)] |bits| f64::from_bits(bits | 1 << place));
+                let (mut pivot, mut above) = (trial, [0_usize; N]);
+                for &entry in entries {
+                    for lane in 0..N {
+                        let term = if entry == 0.0 { 0.0 } else { entry * (entry / pivot[lane]) };
+                        pivot[lane] = trial[lane] - term;
+                        above[lane] += usize::from(pivot[lane] < 0.0);
+                    }
+                }
+                for lane in 0..N {
+                    bits[lane] |= u64::from(above[lane] > first + lane) << place;
+                }
+            }
+        },
+    );
+    // The search ends on the last number below the value.
+    bits.map(|bits| if f64::from_bits(bits).is_normal() { f64::from_bits(bits + 1) } else { 0.0 })
+}
