@@ -72,7 +72,10 @@ impl Blocks {
     }
 
     /// The sum of the blocks' vectors, taken in pairs so that rounding errors do not pile up.
-    pub fn sum<T: Real>(&self, work: impl Fn(Range<usize>) -> Result<Vec<T>> + Sync) -> Result<Vec<T>> {
+    pub fn sum<T: Real>(
+        &self,
+        work: impl Fn(Range<usize>) -> Result<Vec<T>> + Sync,
+    ) -> Result<Vec<T>> {
         self.sum_of(self.indices(), &work)
     }
 
@@ -87,7 +90,8 @@ impl Blocks {
         let middle = indices.start.midpoint(indices.end);
         let left = || self.sum_of(indices.start..middle, work);
         let right = || self.sum_of(middle..indices.end, work);
-        let (left, right) = if self.threaded { rayon::join(left, right) } else { (Ok(left()?), right()) };
+        let (left, right) =
+            if self.threaded { rayon::join(left, right) } else { (Ok(left()?), right()) };
         let mut sum = left?;
         sum.iter_mut().zip(right?).for_each(|(sum, term)| *sum += term);
         Ok(sum)

@@ -3,8 +3,11 @@
 //! It knows nothing of the language and does no I/O. Every function returns digits that are
 //! right, or an [`Error`] that says why it cannot.
 
+mod blocks;
+mod dense;
 mod elementary;
 mod error;
+mod experiment;
 mod family;
 pub mod formula;
 mod function;
@@ -15,13 +18,16 @@ mod map;
 mod measure;
 pub mod monitor;
 mod polynomial;
+mod precision;
 mod quadrature;
 pub mod random;
 pub mod real;
 mod recurrence;
 
+pub use dense::{SingularVectors, condition_number, singular_values, singular_vectors};
 pub use elementary::{Elementary, Operand, Operator};
 pub use error::{Error, Result};
+pub use experiment::{Bias, Bounds, Experiment, Noise, PerNode, Weights};
 pub use family::Family;
 pub use function::Function;
 pub use interval::Interval;

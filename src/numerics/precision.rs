@@ -1,7 +1,7 @@
 //! Running a computation with as many digits as it turns out to need.
 //!
-//! A [`Computation`] is written once over [`Real`], and takes a `stretch`: a factor near 1 by which
-//! it rescales its variables. That changes every rounding error and nothing else, so two runs
+//! A [`Computation`] is written once over [`Real`], and takes a [`Stir`], by which it slightly
+//! rescales its variables. That changes every rounding error and nothing else, so two runs
 //! differ by about the error of either. An answer is accepted when two runs agree closely, or when
 //! the run with fewer digits before it was roughly right. Otherwise the precision steps up: 16,
 //! 32, 75, 190 and 460 digits. This is the discrete stochastic arithmetic of Vignes, Numer.
@@ -10,9 +10,26 @@
 use super::real::{Double, Real, Wide};
 use super::{Error, Result};
 
-/// Small enough to leave Chebyshev polynomials of any allowed degree bounded on the stretched
-/// interval, and large enough to stir the last 14 bits.
-const STRETCHES: [f64; 3] = [1.0, 1.0 + 7.389_056e-12, 1.0 + 1.618_034e-11];
+/// What sets one run apart from another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stir {
+    /// A factor by which to rescale variables. It is near enough to 1 to leave Chebyshev polynomials
+    /// of any allowed degree bounded on a stretched interval, and far enough to change 14 bits.
+    pub stretch: f64,
+    /// By how many roundings to move a number that would round alike at any stretch.
+    pub nudge: f64,
+}
+
+impl Stir {
+    pub const FIRST: Self = Self { stretch: 1.0, nudge: 2.0 };
+    const SECOND: Self = Self { stretch: 1.0 + 7.389_056e-12, nudge: -4.0 };
+    const THIRD: Self = Self { stretch: 1.0 + 1.618_034e-11, nudge: 6.0 };
+
+    /// For a second quantity in the same run, whose errors must not cancel those of the first.
+    pub fn other(self) -> Self {
+        Self { nudge: -self.nudge, ..self }
+    }
+}
 
 /// How far two runs may differ.
 const TWO_RUNS: f64 = 5e-14;
@@ -38,7 +55,7 @@ pub(crate) trait Computation {
     type Extra;
 
     /// One run. [`Error::Inaccurate`] asks for more digits.
-    fn run<T: Real>(&self, stretch: f64) -> Result<(Answer<T>, Self::Extra)>;
+    fn run<T: Real>(&self, stir: Stir) -> Result<(Answer<T>, Self::Extra)>;
 }
 
 /// The numbers from one run.
@@ -150,14 +167,16 @@ type Settled<C> = Option<(Vec<f64>, <C as Computation>::Extra)>;
 impl<C: Computation> Ladder<'_, C> {
     fn rung<T: Real>(&mut self) -> Result<Settled<C>> {
         let witness = self.witness.take();
-        let (answer, extra) = self.computation.run::<T>(STRETCHES[0])?;
-        let distance = |stretch| -> Result<f64> {
-            Ok(answer.distance(self.computation.run::<T>(stretch)?.0.values))
+        let (answer, extra) = self.computation.run::<T>(Stir::FIRST)?;
+        let distance = |stir| -> Result<f64> {
+            Ok(answer.distance(self.computation.run::<T>(stir)?.0.values))
         };
         let agreed = || -> Result<bool> {
-            let second = distance(STRETCHES[1])?;
+            let second = distance(Stir::SECOND)?;
             Ok(second <= TWO_RUNS
-                || self.size >= LARGE && second <= THREE_RUNS && distance(STRETCHES[2])? <= THREE_RUNS)
+                || self.size >= LARGE
+                    && second <= THREE_RUNS
+                    && distance(Stir::THIRD)? <= THREE_RUNS)
         };
         let witnessed =
             witness.is_some_and(|below| answer.distance(below.into_iter().map(T::from)) <= WITNESS);

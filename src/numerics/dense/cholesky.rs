@@ -36,7 +36,9 @@ impl<T: Real> Matrix<T> {
         let n = self.rows;
         let inverses: Vec<T> = (0..n).map(|i| self[i][i].recip()).collect();
         let blocks = Blocks::new::<T>(vectors.rows, PANEL, n * n / 2)?;
-        blocks.update(&mut vectors.entries, n, |_, rows| substitute(&self.entries, &inverses, rows, n))
+        blocks.update(&mut vectors.entries, n, |_, rows| {
+            substitute(&self.entries, &inverses, rows, n)
+        })
     }
 
     /// Replaces each row v of `vectors` by L⁻ᵀv, where this matrix is L.

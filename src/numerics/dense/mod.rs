@@ -73,7 +73,9 @@ impl<T: Real> Matrix<T> {
 
     /// `factor` times the transpose of a matrix of `f64`.
     pub fn from_columns(matrix: &DMatrix<f64>, factor: f64) -> Result<Self> {
-        Self::from_fn(matrix.ncols(), matrix.nrows(), |i, j| T::from(matrix[(j, i)]) * factor.into())
+        Self::from_fn(matrix.ncols(), matrix.nrows(), |i, j| {
+            T::from(matrix[(j, i)]) * factor.into()
+        })
     }
 
     #[inline(always)]
@@ -164,7 +166,8 @@ impl<T: Real> Matrix<T> {
                 for i in panel.clone().step_by(TILE).filter(|&i| j <= i || !lower_half) {
                     let length = lengths[0][i / TILE].min(lengths[1][j / TILE]);
                     let tile = tile(self.tile_rows(i), other.tile_rows(j), length);
-                    for (row, sums) in out[(i - panel.start) * width..].chunks_mut(width).zip(tile) {
+                    for (row, sums) in out[(i - panel.start) * width..].chunks_mut(width).zip(tile)
+                    {
                         row[j..].iter_mut().zip(sums).for_each(|(entry, sum)| *entry = sum);
                     }
                 }
@@ -199,14 +202,21 @@ fn tile<T: Real>(a: [&[T]; TILE], b: [&[T]; TILE], length: usize) -> [[T; TILE];
         return a.map(|a| b.map(|b| dot(&a[..length], b)));
     }
     let whole = length / LANES;
-    let [a_chunks, b_chunks] = [a, b].map(|rows| rows.map(|row| &row.as_chunks::<LANES>().0[..whole]));
+    let [a_chunks, b_chunks] =
+        [a, b].map(|rows| rows.map(|row| &row.as_chunks::<LANES>().0[..whole]));
     vectorised(
         #[inline(always)]
         || {
             let mut sums = [[[T::ZERO; LANES]; TILE]; TILE];
             for chunk in 0..whole {
-                let left = [0, 1, 2, 3].map(#[inline(always)] |i| a_chunks[i][chunk]);
-                let right = [0, 1, 2, 3].map(#[inline(always)] |j| b_chunks[j][chunk]);
+                let left = [0, 1, 2, 3].map(
+                    #[inline(always)]
+                    |i| a_chunks[i][chunk],
+                );
+                let right = [0, 1, 2, 3].map(
+                    #[inline(always)]
+                    |j| b_chunks[j][chunk],
+                );
                 for (sums, left) in sums.iter_mut().zip(&left) {
                     for (sum, right) in sums.iter_mut().zip(&right) {
                         accumulate(sum, left, right);
@@ -218,7 +228,8 @@ fn tile<T: Real>(a: [&[T]; TILE], b: [&[T]; TILE], length: usize) -> [[T; TILE];
             let mut totals = [[T::ZERO; TILE]; TILE];
             for i in 0..TILE {
                 for j in 0..TILE {
-                    totals[i][j] = finish(sums[i][j], &a[i][whole * LANES..length], &b[j][whole * LANES..]);
+                    totals[i][j] =
+                        finish(sums[i][j], &a[i][whole * LANES..length], &b[j][whole * LANES..]);
                 }
             }
             totals

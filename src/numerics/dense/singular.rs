@@ -11,7 +11,7 @@ use rand::RngExt;
 use super::{Matrix, PANEL, add_multiple, dot};
 use crate::numerics::blocks::Blocks;
 use crate::numerics::monitor::checkpoint;
-use crate::numerics::precision::{Answer, Computation, afford, resolved, settle};
+use crate::numerics::precision::{Answer, Computation, Stir, afford, resolved, settle};
 use crate::numerics::real::{Real, vectorised};
 use crate::numerics::{Error, Result, random};
 
@@ -32,9 +32,12 @@ pub fn singular_values(matrix: &DMatrix<f64>) -> Result<Vec<f64>> {
     struct Values<'a>(&'a DMatrix<f64>);
     impl Computation for Values<'_> {
         type Extra = ();
-        fn run<T: Real>(&self, stretch: f64) -> Result<(Answer<T>, ())> {
-            let values = Matrix::<T>::from_columns(self.0, stretch)?.singular_values()?;
-            Ok((Answer::each(values.into_iter().map(|value| value / stretch.into()).collect()), ()))
+        fn run<T: Real>(&self, stir: Stir) -> Result<(Answer<T>, ())> {
+            let values = Matrix::<T>::from_columns(self.0, stir.stretch)?.singular_values()?;
+            Ok((
+                Answer::each(values.into_iter().map(|value| value / stir.stretch.into()).collect()),
+                (),
+            ))
         }
     }
     if matrix.is_empty() || matrix.iter().any(|entry| !entry.is_finite()) {
@@ -59,7 +62,8 @@ impl<T: Real> Matrix<T> {
     pub fn singular_values(self) -> Result<Vec<T>> {
         let tall = if self.rows < self.columns { self.transpose()? } else { self };
         let count = tall.columns;
-        let entries: Vec<f64> = tall.bidiagonalise()?.into_iter().map(|entry| entry.to_f64().abs()).collect();
+        let entries: Vec<f64> =
+            tall.bidiagonalise()?.into_iter().map(|entry| entry.to_f64().abs()).collect();
         if T::UNBOUNDED && entries.contains(&f64::INFINITY) {
             return Err(Error::Overflow("the largest singular value".into()));
         }
@@ -107,7 +111,8 @@ impl<T: Real> Matrix<T> {
     /// The largest singular value, by the Lanczos bidiagonalisation of Golub and Kahan. Rounding the
     /// entries moves it by no more than a rounding, so the iteration is in `f64`.
     pub fn norm(&self) -> Result<T> {
-        let power = self.entries.iter().fold(T::ZERO, |most, entry| most.larger(entry.abs())).exponent();
+        let power =
+            self.entries.iter().fold(T::ZERO, |most, entry| most.larger(entry.abs())).exponent();
         let unit = T::ONE.scaled(-power);
         let matrix = Matrix::from_fn(self.rows, self.columns, |i, j| (self[i][j] * unit).to_f64())?;
         resolved(matrix.entries.iter().all(|entry| entry.is_finite()))?;
@@ -175,7 +180,10 @@ fn bisect<const N: usize>(entries: &[f64], first: usize) -> [f64; N] {
         #[inline(always)]
         || {
             for place in (0..63).rev() {
-                let trial = bits.map(#[inline(always)] |bits| f64::from_bits(bits | 1 << place));
+                let trial = bits.map(
+                    #[inline(always)]
+                    |bits| f64::from_bits(bits | 1 << place),
+                );
                 let (mut pivot, mut above) = (trial, [0_usize; N]);
                 for &entry in entries {
                     for lane in 0..N {

@@ -6,10 +6,10 @@ use nalgebra::DMatrix;
 
 use super::singular::orthonormalise;
 use super::{Matrix, dot, singular_values};
-use crate::numerics::monitor::checkpoint;
-use crate::numerics::precision::{Answer, Computation, afford, resolved, settle};
-use crate::numerics::real::{Real, vectorised};
 use crate::numerics::Result;
+use crate::numerics::monitor::checkpoint;
+use crate::numerics::precision::{Answer, Computation, Stir, afford, resolved, settle};
+use crate::numerics::real::{Real, vectorised};
 
 const MAX_SWEEPS: usize = 100;
 
@@ -27,10 +27,10 @@ pub fn singular_vectors(matrix: &DMatrix<f64>) -> Result<SingularVectors> {
     struct Given<'a>(&'a DMatrix<f64>);
     impl Computation for Given<'_> {
         type Extra = SingularVectors;
-        fn run<T: Real>(&self, stretch: f64) -> Result<(Answer<T>, SingularVectors)> {
-            let mut columns = Matrix::<T>::from_columns(self.0, stretch)?;
+        fn run<T: Real>(&self, stir: Stir) -> Result<(Answer<T>, SingularVectors)> {
+            let mut columns = Matrix::<T>::from_columns(self.0, stir.stretch)?;
             let (values, right) = columns.orthogonalise_rows()?;
-            let values = values.into_iter().map(|value| value / stretch.into()).collect();
+            let values = values.into_iter().map(|value| value / stir.stretch.into()).collect();
             Ok((Answer::each(values), SingularVectors::new(&columns, &right)))
         }
     }
@@ -46,7 +46,8 @@ pub fn singular_vectors(matrix: &DMatrix<f64>) -> Result<SingularVectors> {
 
 /// Fills the columns from `rank` on, which a singular value of 0 leaves free, with orthonormal ones.
 fn complete(u: &mut DMatrix<f64>, rank: usize) {
-    let mut found = u.column_iter().take(rank).map(|column| column.iter().copied().collect()).collect();
+    let mut found =
+        u.column_iter().take(rank).map(|column| column.iter().copied().collect()).collect();
     for j in rank..u.ncols() {
         let covered = |i: usize| u.view((i, 0), (1, j)).norm_squared();
         let freest = (0..u.nrows()).min_by(|&a, &b| covered(a).total_cmp(&covered(b)));
@@ -91,10 +92,12 @@ impl<T: Real> Matrix<T> {
         let tolerance = T::from(16.0 * self.columns as f64).scaled(-2 * bits);
         let mut squares: Vec<T> = (0..self.rows).map(|i| dot(&self[i], &self[i])).collect();
         // Rows that are all rounding error would never become orthogonal.
-        let noise = squares.iter().fold(T::ZERO, |a, &b| a.larger(b)).scaled(-4 * i64::from(T::BITS));
+        let noise =
+            squares.iter().fold(T::ZERO, |a, &b| a.larger(b)).scaled(-4 * i64::from(T::BITS));
         let mut turned = false;
         for i in 0..self.rows {
-            let longest = (i..self.rows).fold(i, |best, j| if squares[j] > squares[best] { j } else { best });
+            let longest =
+                (i..self.rows).fold(i, |best, j| if squares[j] > squares[best] { j } else { best });
             if longest != i {
                 squares.swap(i, longest);
                 [&mut *self, right].into_iter().for_each(|m| m.rotate(i, longest, T::ZERO, T::ONE));

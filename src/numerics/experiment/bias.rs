@@ -5,11 +5,11 @@
 
 use super::solver::{Question, Solver};
 use super::{Experiment, Noise, check_count, check_finite};
+use crate::number;
 use crate::numerics::dense::Matrix;
 use crate::numerics::precision::Answer;
 use crate::numerics::real::Real;
 use crate::numerics::{Error, Function, Polynomial, Recurrence, Result};
-use crate::number;
 
 /// The relative error that is assumed of a target's values.
 const ROUNDING: f64 = 2.0 * f64::EPSILON;

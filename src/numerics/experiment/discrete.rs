@@ -14,7 +14,7 @@ use super::sequence::Sequence;
 use super::{PerNode, moments};
 use crate::numerics::blocks::Blocks;
 use crate::numerics::givens::JacobiMatrix;
-use crate::numerics::precision::{afford, resolved};
+use crate::numerics::precision::{Stir, afford, resolved};
 use crate::numerics::real::{Real, vectorised};
 use crate::numerics::{Basis, Map, Measure, Result, Rule, limits};
 
@@ -32,8 +32,8 @@ pub(super) struct Atoms<'a, T> {
 
 impl<T: Real> Atoms<'_, T> {
     /// φ_0, …, φ_`degree`, or as many as there are distinct points.
-    pub fn orthonormal(&self, degree: usize, stretch: f64) -> Result<Sequence<T>> {
-        let map = self.frame(stretch)?;
+    pub fn orthonormal(&self, degree: usize, stir: Stir) -> Result<Sequence<T>> {
+        let map = self.frame(stir.stretch)?;
         if self.points.len() > degree
             && let Some(matrix) = moments::jacobi_matrix(self.points, self.weights, map, degree)?
             && let (sequence, true) = conditioned(matrix, map, T::BITS / 4)?
@@ -44,13 +44,16 @@ impl<T: Real> Atoms<'_, T> {
         let in_t = |(x, w): (f64, T)| ((T::from(x) - centre) * inverse, w);
         afford::<T>(ROTATION * self.points.len() as f64 * degree.min(self.points.len()) as f64)?;
         if self.points.len() > MANY.max(4 * degree) {
-            let matrix = JacobiMatrix::of(self.positive().map(in_t), degree + 1)?;
+            let matrix = nudged(JacobiMatrix::of(self.positive().map(in_t), degree + 1)?, stir);
             if let (sequence, true) = conditioned(matrix, map, T::BITS)? {
                 return Ok(sequence);
             }
         }
         let merged = self.merged()?;
-        let matrix = JacobiMatrix::of(merged.iter().copied().map(in_t), merged.len().min(degree + 1))?;
+        let matrix = nudged(
+            JacobiMatrix::of(merged.iter().copied().map(in_t), merged.len().min(degree + 1))?,
+            stir,
+        );
         let least_gap = T::from(map.scale).scaled(4 - i64::from(T::BITS));
         if merged.windows(2).all(|pair| T::from(pair[1].0 - pair[0].0) > least_gap) {
             return Ok(Sequence::orthonormal(matrix, map));
@@ -95,7 +98,7 @@ impl<T: Real> Atoms<'_, T> {
         let centre = lower.midpoint(upper);
         let radius = (upper - centre).max(centre - lower);
         let scale = if radius > 0.0 { (radius * stretch).min(f64::MAX) } else { stretch };
-        Ok(Map::new(centre, scale))
+        Ok(Map { centre, scale })
     }
 }
 
@@ -118,8 +121,22 @@ fn range(values: impl Iterator<Item = f64>) -> [f64; 2] {
     [lower, upper].map(|rank| f64::from_bits(key(rank) as u64))
 }
 
+/// Where one weight is far above the rest, an α rounds to that very point in every run. Moving each
+/// α by a rounding or so brings out what that loses.
+fn nudged<T: Real>(mut matrix: JacobiMatrix<T>, stir: Stir) -> JacobiMatrix<T> {
+    let step = T::from(stir.nudge).scaled(-i64::from(T::BITS));
+    for (k, alpha) in matrix.alpha.iter_mut().enumerate() {
+        *alpha += if k.count_ones() % 2 == 0 { step } else { -step };
+    }
+    matrix
+}
+
 /// The matrix's polynomials, and whether their difficulty is below 2^`bits`.
-fn conditioned<T: Real>(matrix: JacobiMatrix<T>, map: Map, bits: u32) -> Result<(Sequence<T>, bool)> {
+fn conditioned<T: Real>(
+    matrix: JacobiMatrix<T>,
+    map: Map,
+    bits: u32,
+) -> Result<(Sequence<T>, bool)> {
     let mut sequence = Sequence::orthonormal(matrix, map);
     let constant = std::mem::replace(&mut sequence.constant, T::ONE);
     let most = T::from((sequence.degree() + 1) as f64).scaled(bits.into());
@@ -144,12 +161,13 @@ impl<'a> Coordinates<'a> {
         })
     }
 
-    pub fn sequence<T: Real>(&self, degree: usize, stretch: f64) -> Result<Sequence<T>> {
+    pub fn sequence<T: Real>(&self, degree: usize, stir: Stir) -> Result<Sequence<T>> {
         match self {
             Self::Basis(basis) => Ok(Sequence::of_basis(basis)),
             Self::Atoms(Rule { x, w }) => {
-                let weights = PerNode::Each(w.iter().map(|&w| T::from(w)).collect::<Vec<T>>().into());
-                Atoms { points: x, weights: &weights }.orthonormal(degree, stretch)
+                let weights =
+                    PerNode::Each(w.iter().map(|&w| T::from(w)).collect::<Vec<T>>().into());
+                Atoms { points: x, weights: &weights }.orthonormal(degree, stir.other())
             }
         }
     }

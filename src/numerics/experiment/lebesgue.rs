@@ -43,13 +43,18 @@ impl Experiment {
 }
 
 /// The maximum of Λ, which `values` gives at offsets from the interval's lower end.
-fn highest<T: Real>(on: Interval, degree: usize, values: impl Fn(&[f64]) -> Result<Vec<T>>) -> Result<T> {
+fn highest<T: Real>(
+    on: Interval,
+    degree: usize,
+    values: impl Fn(&[f64]) -> Result<Vec<T>>,
+) -> Result<T> {
     let cells = 2 * degree + 2;
     let mut reach = PI / (2 * cells) as f64;
     let mut angles: Vec<f64> = (0..=cells).map(|cell| 2.0 * reach * cell as f64).collect();
     let mut candidates: Vec<(f64, T)> = Vec::new();
     loop {
-        let offsets: Vec<f64> = angles.iter().map(|angle| on.radius() * (1.0 - angle.cos())).collect();
+        let offsets: Vec<f64> =
+            angles.iter().map(|angle| on.radius() * (1.0 - angle.cos())).collect();
         candidates.extend(angles.into_iter().zip(values(&offsets)?));
         resolved(candidates.iter().all(|&(_, value)| value > T::ZERO))?;
         candidates.sort_by(|a, b| b.1.partial_cmp(&a.1).unwrap_or(Ordering::Equal));
@@ -61,7 +66,8 @@ fn highest<T: Real>(on: Interval, degree: usize, values: impl Fn(&[f64]) -> Resu
         // More cells than this pass only where Λ is flat.
         candidates.truncate(4 * cells + 64);
         reach /= 3.0;
-        let thirds = candidates.iter().flat_map(|(angle, _)| [angle - 2.0 * reach, angle + 2.0 * reach]);
+        let thirds =
+            candidates.iter().flat_map(|(angle, _)| [angle - 2.0 * reach, angle + 2.0 * reach]);
         angles = thirds.filter(|angle| (0.0..PI).contains(angle)).collect();
     }
 }
@@ -134,17 +140,22 @@ impl<'a> Interpolation<'a> {
     }
 
     fn values(&self, origin: f64, offsets: &[f64]) -> Result<Vec<f64>> {
-        let values = Blocks::new::<f64>(offsets.len(), 32, 20 * self.nodes.len())?.concat(|block| {
-            let mut distances = vec![0.0; self.nodes.len()];
-            let value = |offset: &f64| {
-                for (distance, x) in distances.iter_mut().zip(self.nodes) {
-                    *distance = ((origin - x) + offset).abs();
-                }
-                let product = product(&distances);
-                if product == Wide::ZERO { 1.0 } else { (product * self.sum(&distances)).to_f64() }
-            };
-            Ok(offsets[block].iter().map(value).collect())
-        })?;
+        let values =
+            Blocks::new::<f64>(offsets.len(), 32, 20 * self.nodes.len())?.concat(|block| {
+                let mut distances = vec![0.0; self.nodes.len()];
+                let value = |offset: &f64| {
+                    for (distance, x) in distances.iter_mut().zip(self.nodes) {
+                        *distance = ((origin - x) + offset).abs();
+                    }
+                    let product = product(&distances);
+                    if product == Wide::ZERO {
+                        1.0
+                    } else {
+                        (product * self.sum(&distances)).to_f64()
+                    }
+                };
+                Ok(offsets[block].iter().map(value).collect())
+            })?;
         match values.iter().all(|value: &f64| value.is_finite()) {
             true => Ok(values),
             false => Err(Error::Overflow("the Lebesgue function".into())),
@@ -168,16 +179,19 @@ impl<'a> Interpolation<'a> {
         });
         match quick.filter(|sum| (1e-250..1e250).contains(sum)) {
             Some(sum) => self.largest * sum.into(),
-            None => (self.weights.iter().zip(distances)).fold(Wide::ZERO, |sum, (&w, &d)| sum + w / d.into()),
+            None => (self.weights.iter().zip(distances))
+                .fold(Wide::ZERO, |sum, (&w, &d)| sum + w / d.into()),
         }
     }
 }
 
 /// The product of numbers that are not negative. Runs of moderate ones are multiplied in `f64`.
 fn product(factors: &[f64]) -> Wide<2> {
-    let run = |factors: &[f64]| match factors.iter().fold(true, |all, f| all & (1e-18..1e18).contains(f)) {
-        true => factors.iter().product::<f64>().into(),
-        false => factors.iter().fold(Wide::ONE, |product, &factor| product * factor.into()),
-    };
+    let run =
+        |factors: &[f64]| match factors.iter().fold(true, |all, f| all & (1e-18..1e18).contains(f))
+        {
+            true => factors.iter().product::<f64>().into(),
+            false => factors.iter().fold(Wide::ONE, |product, &factor| product * factor.into()),
+        };
     factors.chunks(16).fold(Wide::ONE, |product, factors| product * run(factors))
 }

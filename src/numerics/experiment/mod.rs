@@ -145,7 +145,8 @@ fn check_each(values: &[f64], least: f64, noun: &str) -> Result<()> {
         return Ok(());
     }
     let index = values.iter().take_while(|value| allowed(value)).count();
-    let demand = if values[index] < least && least == 0.0 { "not be negative" } else { "be finite" };
+    let demand =
+        if values[index] < least && least == 0.0 { "not be negative" } else { "be finite" };
     let which = if values.len() == 1 { "it".into() } else { format!("the one at index {index}") };
     let value = number::exact(values[index]);
     Err(Error::Invalid(format!("a {noun} must {demand}, but {which} is {value}")))

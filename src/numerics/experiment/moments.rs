@@ -57,7 +57,9 @@ fn moments<T: Real, const VECTORS: usize>(
                     }
                 }
                 let places = twice_t.as_flattened_mut().iter_mut().zip(odd.as_flattened_mut());
-                for (((twice_t, odd), &x), &w) in places.zip(&points[group]).zip(even.as_flattened()) {
+                for (((twice_t, odd), &x), &w) in
+                    places.zip(&points[group]).zip(even.as_flattened())
+                {
                     *twice_t = (T::from(x) - centre) * inverse;
                     *odd = w * *twice_t * 0.5.into();
                 }
@@ -104,7 +106,8 @@ fn from_moments<T: Real>(mut current: Vec<T>) -> Result<Option<JacobiMatrix<T>>>
         let (half, below) = (T::from(0.5), beta.last().copied().unwrap_or(T::ZERO));
         let leading = if k == 0 { T::ONE } else { half } / current[k];
         let a = current[k + 1] * leading - below * previous[k] / current[k];
-        let first = next_entry([current[k], current[k + 1], current[k + 2]], previous[k + 1], a, below);
+        let first =
+            next_entry([current[k], current[k + 1], current[k + 2]], previous[k + 1], a, below);
         let b = (first * leading).sqrt();
         if b.partial_cmp(&T::ZERO).is_none_or(|order| order.is_le()) {
             return Ok(None);

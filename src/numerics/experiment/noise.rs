@@ -40,7 +40,9 @@ impl<T: Copy> PerNode<T> {
     pub(super) fn map<U>(&self, function: impl Fn(T) -> U) -> PerNode<U> {
         match self {
             Self::Same(value) => PerNode::Same(function(*value)),
-            Self::Each(values) => PerNode::Each(Arc::new(values.iter().map(|&v| function(v)).collect())),
+            Self::Each(values) => {
+                PerNode::Each(Arc::new(values.iter().map(|&v| function(v)).collect()))
+            }
         }
     }
 }
@@ -121,7 +123,8 @@ impl Noise {
             0.0 => 0.0,
             entry => entry / sigma[i] / sigma[j],
         })?;
-        let negative = || indefinite("some combination of the samples would have a negative variance");
+        let negative =
+            || indefinite("some combination of the samples would have a negative variance");
         let root = correlations.cholesky()?.ok_or_else(negative)?;
         let correlation = Correlation::Dense(Arc::new(Covariance { matrix, root }));
         Ok(Self { deviations: PerNode::Each(sigma.into()), correlation })
@@ -170,10 +173,13 @@ impl Noise {
             Correlation::None => {}
             Correlation::Markov(rho) => {
                 let innovation: f64 = innovation(*rho);
-                (1..draws.len()).for_each(|i| draws[i] = rho * draws[i - 1] + innovation * draws[i]);
+                (1..draws.len())
+                    .for_each(|i| draws[i] = rho * draws[i - 1] + innovation * draws[i]);
             }
             Correlation::Dense(covariance) => {
-                (0..draws.len()).rev().for_each(|i| draws[i] = dot(&draws[..=i], &covariance.root[i]));
+                (0..draws.len())
+                    .rev()
+                    .for_each(|i| draws[i] = dot(&draws[..=i], &covariance.root[i]));
             }
         }
         draws.iter_mut().enumerate().for_each(|(i, draw)| *draw *= self.deviations.at(i));

@@ -46,15 +46,17 @@ impl<T: Real> Sequence<T> {
 
     /// T_0, …, T_`degree` in the t of this sequence, which they must share.
     pub fn chebyshev(&self) -> Self {
-        let half = |first: T| (0..self.degree()).map(move |k| if k == 0 { first } else { 0.5.into() });
+        let half =
+            |first: T| (0..self.degree()).map(move |k| if k == 0 { first } else { 0.5.into() });
         let (a, c) = (half(T::ONE).collect(), half(T::ZERO).collect());
         Self { constant: T::ONE, a, b: vec![T::ZERO; self.degree()], c, ..*self }
     }
 
     /// An orthonormal sequence, rounded to `f64`.
     pub fn to_recurrence(&self) -> Recurrence {
-        let rounded = |terms: &[T]| terms[..self.degree()].iter().map(|term| term.to_f64()).collect();
-        let map = Map::new(self.centre.high, self.scale);
+        let rounded =
+            |terms: &[T]| terms[..self.degree()].iter().map(|term| term.to_f64()).collect();
+        let map = Map { centre: self.centre.high, scale: self.scale };
         Recurrence::new(map, rounded(&self.b), rounded(&self.a), 1.0)
     }
 
@@ -85,7 +87,8 @@ impl<T: Real> Sequence<T> {
                     let (known, next) = values.entries.split_at_mut((k + 1) * n);
                     let (previous, current) = (&known[k.saturating_sub(1) * n..], &known[k * n..]);
                     let (inverse, b, c) = (self.a[k].recip(), self.b[k], -self.c[k]);
-                    for (((next, &t), &p), &q) in next.iter_mut().zip(&t).zip(current).zip(previous) {
+                    for (((next, &t), &p), &q) in next.iter_mut().zip(&t).zip(current).zip(previous)
+                    {
                         *next = (t - b).mul_add(p, c * q) * inverse;
                     }
                 }

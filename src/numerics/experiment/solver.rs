@@ -13,7 +13,7 @@ use super::weights::{BLOCK, Weighting};
 use super::{Experiment, Weights, check_finite};
 use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::{Matrix, dot};
-use crate::numerics::precision::{Answer, Computation, resolved, settle, unresolved};
+use crate::numerics::precision::{Answer, Computation, Stir, resolved, settle, unresolved};
 use crate::numerics::real::Real;
 use crate::numerics::{Error, Result};
 
@@ -31,8 +31,8 @@ impl Experiment {
         struct Asked<'a, Q>(&'a Experiment, Q);
         impl<Q: Question> Computation for Asked<'_, Q> {
             type Extra = Q::Extra;
-            fn run<T: Real>(&self, stretch: f64) -> Result<(Answer<T>, Q::Extra)> {
-                self.1.answer(&Solver::new(self.0, stretch)?)
+            fn run<T: Real>(&self, stir: Stir) -> Result<(Answer<T>, Q::Extra)> {
+                self.1.answer(&Solver::new(self.0, stir)?)
             }
         }
         self.check_solvable()?;
@@ -67,7 +67,7 @@ impl Experiment {
 pub(super) struct Solver<'a, T> {
     pub experiment: &'a Experiment,
     pub nodes: &'a [f64],
-    pub stretch: f64,
+    pub stir: Stir,
     pub weighting: Weighting<T>,
     pub phi: Sequence<T>,
     /// Cholesky's factor of G, unless G is the identity.
@@ -75,17 +75,17 @@ pub(super) struct Solver<'a, T> {
 }
 
 impl<'a, T: Real> Solver<'a, T> {
-    fn new(experiment: &'a Experiment, stretch: f64) -> Result<Self> {
+    fn new(experiment: &'a Experiment, stir: Stir) -> Result<Self> {
         let (nodes, degree) = (&experiment.nodes[..], experiment.degree());
-        let weighting = Weighting::new(experiment, stretch)?;
+        let weighting = Weighting::new(experiment, stir)?;
         let atoms = Atoms { points: nodes, weights: &weighting.diagonal };
-        let phi = atoms.orthonormal(degree, stretch)?;
+        let phi = atoms.orthonormal(degree, stir)?;
         resolved(phi.constant > T::ZERO)?;
         let mut factor = None;
         if !weighting.is_diagonal() {
             factor = Some(weighting.gram(&phi, nodes)?.cholesky()?.ok_or_else(unresolved)?);
         }
-        Ok(Self { experiment, nodes, stretch, weighting, phi, factor })
+        Ok(Self { experiment, nodes, stir, weighting, phi, factor })
     }
 
     /// d + 1.

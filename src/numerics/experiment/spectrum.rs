@@ -12,7 +12,7 @@ use super::solver::{Question, Solver};
 use super::weights::Weighting;
 use super::{Experiment, Weights, check_finite};
 use crate::numerics::dense::Matrix;
-use crate::numerics::precision::{Answer, Computation, settle};
+use crate::numerics::precision::{Answer, Computation, Stir, settle};
 use crate::numerics::real::Real;
 use crate::numerics::{Error, Result, SingularVectors, limits};
 
@@ -105,11 +105,11 @@ struct Gram<'a>(&'a Experiment);
 
 impl Computation for Gram<'_> {
     type Extra = ();
-    fn run<T: Real>(&self, stretch: f64) -> Result<(Answer<T>, ())> {
+    fn run<T: Real>(&self, stir: Stir) -> Result<(Answer<T>, ())> {
         let mut basis = Sequence::<T>::of_basis(&self.0.basis);
-        basis.constant *= stretch.into();
-        let mut gram = Weighting::new(self.0, stretch)?.gram(&basis, &self.0.nodes)?;
-        gram.scale((T::from(stretch) * stretch.into()).recip());
+        basis.constant *= stir.stretch.into();
+        let mut gram = Weighting::new(self.0, stir)?.gram(&basis, &self.0.nodes)?;
+        gram.scale((T::from(stir.stretch) * stir.stretch.into()).recip());
         Ok((gram.into_symmetric_answer()?, ()))
     }
 }
@@ -152,7 +152,8 @@ impl Question for Extremes {
             lower.solve_lower(&mut inverse)?;
         }
         let (largest, inverse) = (solver.triangle()?.norm()?, inverse.norm()?);
-        let values = if self.ratio { vec![largest * inverse] } else { vec![largest, inverse.recip()] };
+        let values =
+            if self.ratio { vec![largest * inverse] } else { vec![largest, inverse.recip()] };
         Ok((Answer::each(values), ()))
     }
 }
@@ -171,7 +172,8 @@ impl Question for Vectors {
             let whitened = solver.weighting.whitened(&solver.phi, solver.nodes, block)?;
             Ok(whitened.transpose()?.times_transposed(&left)?.entries)
         })?;
-        let u = Matrix { rows: solver.nodes.len(), columns: solver.order(), entries }.transpose()?;
+        let u =
+            Matrix { rows: solver.nodes.len(), columns: solver.order(), entries }.transpose()?;
         // Equal singular values leave their vectors free, so runs are compared by what is fixed.
         checked.extend(u.column_products(&u).into_iter().map(|leverage| leverage + T::ONE));
         Ok((Answer::each(checked), SingularVectors::new(&u, &right)))

@@ -51,9 +51,10 @@ impl<T: Real> Solver<'_, T> {
             Correlation::Markov(rho) => self.markov_products(sigma, *rho)?,
             Correlation::Dense(covariance) => {
                 let weighted = self.weighted(0..self.nodes.len())?;
-                let stretched = Matrix::from_columns(&covariance.matrix, self.stretch)?;
-                let mut middle = weighted.times_transposed(&stretched)?.times_transposed(&weighted)?;
-                middle.scale(T::from(self.stretch).recip());
+                let stretched = Matrix::from_columns(&covariance.matrix, self.stir.stretch)?;
+                let mut middle =
+                    weighted.times_transposed(&stretched)?.times_transposed(&weighted)?;
+                middle.scale(T::from(self.stir.stretch).recip());
                 middle
             }
         };
@@ -75,7 +76,7 @@ impl<T: Real> Solver<'_, T> {
             return Ok(Some(Spread::Independent(T::ZERO)));
         }
         let atoms = Atoms { points: self.nodes, weights: &PerNode::Each(squares.into()) };
-        let psi = atoms.orthonormal(self.phi.degree(), self.stretch)?;
+        let psi = atoms.orthonormal(self.phi.degree(), self.stir.other())?;
         Ok(Some(Spread::Full(self.phi.expanded_in(&psi)?.gram()?)))
     }
 
@@ -91,7 +92,7 @@ impl<T: Real> Solver<'_, T> {
             let block = start..n.min(start + length);
             task.advance(block.len())?;
             let mut rows = self.weighted(block.clone())?;
-            let stretched = |i| T::from(sigma.at(i)) * self.stretch.into();
+            let stretched = |i| T::from(sigma.at(i)) * self.stir.stretch.into();
             rows.scale_columns(&block.map(stretched).collect::<Vec<T>>());
             accumulate_backwards(&mut rows, rho.into(), &mut z);
             add_multiple(&mut sum.entries, T::ONE, &rows.gram()?.entries);
@@ -100,7 +101,7 @@ impl<T: Real> Solver<'_, T> {
         for (row, &first) in sum.rows_mut().zip(&z) {
             add_multiple(row, T::from(rho) * rho.into() * first, &z);
         }
-        sum.scale((T::from(self.stretch) * self.stretch.into()).recip());
+        sum.scale((T::from(self.stir.stretch) * self.stir.stretch.into()).recip());
         Ok(sum)
     }
 }

@@ -67,7 +67,8 @@ impl Experiment {
     /// [`Self::covariance_in_law`].
     pub fn data_to_law(&self) -> Result<DMatrix<f64>> {
         limits::check_size(self.size() as f64, "the map from data to coefficients")?;
-        let (entries, order) = self.ask("the map from data to coefficients", DataMap(self.law()?))?;
+        let (entries, order) =
+            self.ask("the map from data to coefficients", DataMap(self.law()?))?;
         Ok(DMatrix::from_vec(order, self.nodes.len(), entries))
     }
 
@@ -97,7 +98,7 @@ impl Experiment {
 impl<T: Real> Solver<'_, T> {
     /// C.
     pub(super) fn connection(&self, basis: &Coordinates) -> Result<Matrix<T>> {
-        self.phi.expanded_in(&basis.sequence(self.phi.degree(), self.stretch)?)
+        self.phi.expanded_in(&basis.sequence(self.phi.degree(), self.stir)?)
     }
 }
 
@@ -110,10 +111,11 @@ struct Trace<'a> {
 impl Question for Trace<'_> {
     type Extra = ();
     fn answer<T: Real>(&self, solver: &Solver<T>) -> Result<(Answer<T>, ())> {
-        let spread = self.noise.as_ref().map_or_else(|| solver.spread(), |n| solver.spread_for(n))?;
+        let spread =
+            self.noise.as_ref().map_or_else(|| solver.spread(), |n| solver.spread_for(n))?;
         let answer = match spread {
             Spread::Independent(deviation) => {
-                let basis = self.basis.sequence(solver.phi.degree(), solver.stretch)?;
+                let basis = self.basis.sequence(solver.phi.degree(), solver.stir)?;
                 let mut phi = solver.phi.clone();
                 phi.constant *= deviation.scaled(-UNIT / 2);
                 let overflow = T::from(f64::MAX).scaled(-UNIT);
@@ -121,7 +123,9 @@ impl Question for Trace<'_> {
             }
             Spread::Full(s) => {
                 let products = solver.connection(&self.basis)?.gram()?;
-                Answer::each(vec![(0..s.rows).fold(T::ZERO, |sum, k| sum + dot(&s[k], &products[k]))])
+                Answer::each(vec![
+                    (0..s.rows).fold(T::ZERO, |sum, k| sum + dot(&s[k], &products[k])),
+                ])
             }
         };
         Ok((answer, ()))

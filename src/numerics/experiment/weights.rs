@@ -9,7 +9,7 @@ use super::sequence::Sequence;
 use super::{Experiment, Noise, PerNode, check_count, check_each};
 use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::Matrix;
-use crate::numerics::precision::{resolved, unresolved};
+use crate::numerics::precision::{Stir, resolved, unresolved};
 use crate::numerics::real::{Real, vectorised};
 use crate::numerics::{Basis, Error, Result};
 
@@ -53,13 +53,13 @@ impl Experiment {
     /// The weight of each node, or `None` for the `gls` weights of correlated noise, which are a matrix.
     pub fn diagonal_weights(&self) -> Result<Option<PerNode>> {
         self.check_weights()?;
-        let weighting = Weighting::<f64>::new(self, 1.0)?;
+        let weighting = Weighting::<f64>::new(self, Stir::FIRST)?;
         Ok(weighting.is_diagonal().then_some(weighting.diagonal))
     }
 
-    fn christoffel_weights<T: Real>(&self, stretch: f64) -> Result<PerNode<T>> {
+    fn christoffel_weights<T: Real>(&self, stir: Stir) -> Result<PerNode<T>> {
         let (nodes, degree) = (&self.nodes, self.degree());
-        let law = Coordinates::of_law(&self.measure, degree)?.sequence::<T>(degree, stretch)?;
+        let law = Coordinates::of_law(&self.measure, degree)?.sequence::<T>(degree, stir)?;
         let order = T::from((degree + 1) as f64);
         let weights = Blocks::new::<T>(nodes.len(), BLOCK, 8 * degree)?.concat(|block| {
             let q = law.values(&nodes[block])?;
@@ -79,21 +79,26 @@ pub(super) struct Weighting<T> {
 enum Whitener<T> {
     Diagonal,
     /// With u = `inverses`·v, Bv is `first`·u_0 and then `later`·(u_i − ρ u_{i−1}).
-    Markov { inverses: PerNode<T>, rho: T, first: T, later: T },
+    Markov {
+        inverses: PerNode<T>,
+        rho: T,
+        first: T,
+        later: T,
+    },
     /// B⁻¹, which is Cholesky's factor of Σ.
     Dense(Matrix<T>),
 }
 
 impl<T: Real> Weighting<T> {
-    pub fn new(experiment: &Experiment, stretch: f64) -> Result<Self> {
+    pub fn new(experiment: &Experiment, stir: Stir) -> Result<Self> {
         let (diagonal, whitener) = match &experiment.weights {
             Weights::Equal => (PerNode::Same(T::ONE), Whitener::Diagonal),
             Weights::PerNode(w) => (PerNode::Each(w.clone()).map(T::from), Whitener::Diagonal),
-            Weights::Christoffel => (experiment.christoffel_weights(stretch)?, Whitener::Diagonal),
+            Weights::Christoffel => (experiment.christoffel_weights(stir)?, Whitener::Diagonal),
             Weights::Gls => {
                 let noise = experiment.checked_noise()?;
                 let precision = |sigma: f64| (T::from(sigma) * sigma.into()).recip();
-                (noise.deviations().map(precision), Whitener::new(noise, stretch)?)
+                (noise.deviations().map(precision), Whitener::new(noise, stir)?)
             }
         };
         if matches!(experiment.weights, Weights::Gls | Weights::Christoffel) {
@@ -113,16 +118,32 @@ impl<T: Real> Weighting<T> {
     }
 
     /// B times the values of each polynomial, at a block of the nodes.
-    pub fn whitened(&self, p: &Sequence<T>, nodes: &[f64], block: Range<usize>) -> Result<Matrix<T>> {
+    pub fn whitened(
+        &self,
+        p: &Sequence<T>,
+        nodes: &[f64],
+        block: Range<usize>,
+    ) -> Result<Matrix<T>> {
         self.apply(p, nodes, block, false)
     }
 
     /// W times the values of each polynomial, at a block of the nodes.
-    pub fn weighted(&self, p: &Sequence<T>, nodes: &[f64], block: Range<usize>) -> Result<Matrix<T>> {
+    pub fn weighted(
+        &self,
+        p: &Sequence<T>,
+        nodes: &[f64],
+        block: Range<usize>,
+    ) -> Result<Matrix<T>> {
         self.apply(p, nodes, block, true)
     }
 
-    fn apply(&self, p: &Sequence<T>, nodes: &[f64], block: Range<usize>, twice: bool) -> Result<Matrix<T>> {
+    fn apply(
+        &self,
+        p: &Sequence<T>,
+        nodes: &[f64],
+        block: Range<usize>,
+        twice: bool,
+    ) -> Result<Matrix<T>> {
         let halo = usize::from(matches!(self.whitener, Whitener::Markov { .. }));
         let wider = block.start.saturating_sub(halo)..nodes.len().min(block.end + halo);
         let mut values = p.values(&nodes[wider.clone()])?;
@@ -152,18 +173,18 @@ impl<T: Real> Weighting<T> {
 }
 
 impl<T: Real> Whitener<T> {
-    fn new(noise: &Noise, stretch: f64) -> Result<Self> {
+    fn new(noise: &Noise, stir: Stir) -> Result<Self> {
         Ok(match &noise.correlation {
             Correlation::None => Self::Diagonal,
             &Correlation::Markov(rho) => {
-                let inverses = noise.deviations().map(|sigma| T::from(stretch) / sigma.into());
-                let first = T::from(stretch).recip();
+                let inverses = noise.deviations().map(|sigma| T::from(stir.stretch) / sigma.into());
+                let first = T::from(stir.stretch).recip();
                 Self::Markov { inverses, rho: rho.into(), first, later: first / innovation(rho) }
             }
             Correlation::Dense(covariance) => {
-                let lower = Matrix::from_columns(&covariance.matrix, stretch)?.cholesky()?;
+                let lower = Matrix::from_columns(&covariance.matrix, stir.stretch)?.cholesky()?;
                 let mut lower = lower.ok_or_else(unresolved)?;
-                lower.scale(T::from(stretch).sqrt().recip());
+                lower.scale(T::from(stir.stretch).sqrt().recip());
                 Self::Dense(lower)
             }
         })

@@ -97,7 +97,7 @@ impl Basis {
     }
 
     /// The same polynomials up to another degree. Those of a measure cannot be extended.
-    pub(super) fn with_degree(&self, degree: usize) -> Result<Self> {
+    pub fn with_degree(&self, degree: usize) -> Result<Self> {
         let row = |k: usize| match self.kind {
             BasisKind::Monomial => Some(Terms { a: 1.0, b: 0.0, c: 0.0 }),
             BasisKind::Family { family, normalized: true } => Some(orthonormal_terms(family, k)),

@@ -1,0 +1,3 @@
+//! The questions about an experiment, against closed forms, invariants and high-precision arithmetic.
+
+mod known;
