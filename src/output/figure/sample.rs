@@ -120,9 +120,8 @@ impl<'a> Sampler<'a> {
     fn new(function: &'a dyn Function, view: View, on: Interval) -> Result<Self> {
         let mut sampler =
             Self { function, view, on, samples: Vec::new(), median: 0.0, spread: 0.0 };
-        // An even grid could fall in step with a periodic function.
-        let jitter =
-            |k: usize| 0.3 * (((k * (INTERVALS - k) * k.abs_diff(INTERVALS / 2)) as f64).sin());
+        // An even grid could fall in step with a period, or land on a 0/0 at a round number.
+        let jitter = |k: usize| 0.3 * ((k * (INTERVALS - k)) as f64).sin();
         let grid = (0..=INTERVALS).map(|k| (k as f64 + jitter(k)) / INTERVALS as f64);
         sampler.samples = sampler.evaluate(grid)?;
         let mut heights: Vec<_> =
