@@ -79,14 +79,14 @@ impl Measure {
                 number::exact(mean)
             )));
         }
-        let map = Map { centre: mean, scale: SQRT_2 * positive("sd", sd)? };
+        let map = Map::new(mean, SQRT_2 * positive("sd", sd)?);
         let form = Form::Classical(Family::Hermite, map);
         Ok(Self { law: Law::Normal { mean, sd }, support: Interval::LINE, form })
     }
 
     /// The exponential law on [0, ∞).
     pub fn exponential(rate: f64) -> Result<Self> {
-        let map = Map { centre: 0.0, scale: positive("the rate", rate)?.recip() };
+        let map = Map::new(0.0, positive("the rate", rate)?.recip());
         let form = Form::Classical(Family::Laguerre { alpha: 0.0 }, map);
         Ok(Self { law: Law::Exponential { rate }, support: Interval::HALF_LINE, form })
     }
