@@ -35,6 +35,17 @@ pub enum Error {
     Function(Box<dyn std::error::Error + Send + Sync>),
 }
 
+impl Error {
+    /// Passes on a finite `value` that the function called `name` took at `x`.
+    pub fn unless_finite(value: f64, name: &str, x: f64) -> Result<f64> {
+        if value.is_finite() {
+            return Ok(value);
+        }
+        let fault = if value.is_nan() { "not defined (nan)" } else { "infinite" };
+        Err(Self::Invalid(format!("{name} is {fault} at x = {}", crate::number::rounded(x, 6))))
+    }
+}
+
 fn are(count: usize) -> String {
     match count {
         1 => "is 1".into(),

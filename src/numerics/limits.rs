@@ -31,8 +31,17 @@ pub fn check_degree(degree: usize) -> Result<usize> {
 pub fn reserve<T>(count: usize, what: &str) -> Result<Vec<T>> {
     check_size(count as f64, what)?;
     let mut items = Vec::new();
-    items.try_reserve_exact(count).map_err(|_| {
-        Error::Limit(format!("there is not enough memory for {what}, which needs {count} numbers"))
-    })?;
+    items.try_reserve_exact(count).map_err(|_| out_of_memory(count, what))?;
     Ok(items)
+}
+
+/// `count` zeros, checked as by [`reserve`]. Memory is not touched until it is written, so threads
+/// that fill the vector share that cost too.
+pub fn zeros(count: usize, what: &str) -> Result<Vec<f64>> {
+    check_size(count as f64, what)?;
+    bytemuck::try_zeroed_vec(count).map_err(|()| out_of_memory(count, what))
+}
+
+fn out_of_memory(count: usize, what: &str) -> Error {
+    Error::Limit(format!("there is not enough memory for {what}, which needs {count} numbers"))
 }

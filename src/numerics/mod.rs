@@ -34,5 +34,5 @@ pub use interval::Interval;
 pub use map::Map;
 pub use measure::{Law, Measure};
 pub use polynomial::{Basis, BasisKind, Polynomial, Terms};
-pub use quadrature::{Rule, Scheme};
+pub use quadrature::{Rule, Scheme, weighted_sum};
 pub use recurrence::Recurrence;

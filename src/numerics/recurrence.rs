@@ -102,14 +102,18 @@ impl Recurrence {
 
     /// The n-point Gauss rule with its points in t. The weights sum to the mass.
     pub fn gauss_in_t(&self) -> Result<Rule> {
-        match self.family {
-            Some(family) => quadrature::classical(family, self.rows(), self.mass),
-            None => quadrature::gauss(&self.alpha, &self.beta, self.mass),
-        }
+        self.gauss_under(Map::IDENTITY)
     }
 
     /// The n-point Gauss rule. The weights sum to the mass.
     pub fn gauss(&self) -> Result<Rule> {
-        Ok(self.gauss_in_t()?.mapped(self.map))
+        self.gauss_under(self.map)
+    }
+
+    fn gauss_under(&self, map: Map) -> Result<Rule> {
+        match self.family {
+            Some(family) => quadrature::classical(family, self.rows(), map, self.mass),
+            None => Ok(quadrature::gauss(&self.alpha, &self.beta, self.mass)?.mapped(map)),
+        }
     }
 }

@@ -98,7 +98,7 @@ impl<T: Real> Atoms<'_, T> {
         let centre = lower.midpoint(upper);
         let radius = (upper - centre).max(centre - lower);
         let scale = if radius > 0.0 { (radius * stretch).min(f64::MAX) } else { stretch };
-        Ok(Map { centre, scale })
+        Ok(Map::new(centre, scale))
     }
 }
 

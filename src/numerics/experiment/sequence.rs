@@ -56,7 +56,7 @@ impl<T: Real> Sequence<T> {
     pub fn to_recurrence(&self) -> Recurrence {
         let rounded =
             |terms: &[T]| terms[..self.degree()].iter().map(|term| term.to_f64()).collect();
-        let map = Map { centre: self.centre.high, scale: self.scale };
+        let map = Map::new(self.centre.high, self.scale);
         Recurrence::new(map, rounded(&self.b), rounded(&self.a), 1.0)
     }
 

@@ -38,10 +38,19 @@ pub fn gauss(alpha: &[f64], beta: &[f64], mass: f64) -> Result<Rule> {
     let (x, w) = pairs.into_iter().map(|(node, weight)| (node, mass * weight)).unzip();
     let mut rule = Rule { x, w };
     if alpha.iter().all(|&alpha| alpha == 0.0) {
-        super::mirror(&mut rule.x, -1.0);
-        super::mirror(&mut rule.w, 1.0);
+        mirror(&mut rule.x, -1.0);
+        mirror(&mut rule.w, 1.0);
     }
     Ok(rule)
+}
+
+/// Makes the upper half the mirror image of the lower, times `sign`.
+fn mirror(values: &mut [f64], sign: f64) {
+    let (lower, upper) = values.split_at_mut(values.len() / 2);
+    if upper.len() > lower.len() && sign < 0.0 {
+        upper[0] = 0.0;
+    }
+    upper.iter_mut().rev().zip(lower).for_each(|(upper, lower)| *upper = sign * *lower);
 }
 
 /// Each eigenvalue with the squared first entry of its eigenvector, by implicit QL.

@@ -2,6 +2,7 @@
 //! once and run with as many digits as its input needs.
 
 mod double;
+mod transcendental;
 mod wide;
 
 use std::fmt::Debug;

@@ -1,0 +1,16 @@
+//! Families, quadrature rules, measures, integrals and polynomials, against closed forms and
+//! higher precision.
+
+mod classical;
+
+use orthofit::numerics::Interval;
+
+fn on(lower: f64, upper: f64) -> Interval {
+    Interval::new(lower, upper).unwrap()
+}
+
+#[track_caller]
+fn assert_close(value: f64, expected: f64, tolerance: f64) {
+    let error = (value - expected).abs();
+    assert!(error <= tolerance * expected.abs(), "{value:e} is not {expected:e}: off by {error:e}");
+}
