@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 
+use super::formula::Formula;
 use super::monitor::Task;
-use super::{Result, limits};
+use super::{Polynomial, Result, limits};
 
 const POINTS_PER_JOB: usize = 1 << 14;
 
@@ -13,6 +14,16 @@ const POINTS_PER_JOB: usize = 1 << 14;
 pub trait Function: Send + Sync {
     /// Writes f(`points[i]`) to `values[i]`. Callers pass many points at once where they can.
     fn evaluate(&self, points: &[f64], values: &mut [f64]) -> Result<()>;
+
+    /// The function as a formula, if it is one. That can be evaluated with more digits.
+    fn as_formula(&self) -> Option<&Formula> {
+        None
+    }
+
+    /// The function as a polynomial, if it is one.
+    fn as_polynomial(&self) -> Option<&Polynomial> {
+        None
+    }
 
     /// The value at one point.
     fn at(&self, point: f64) -> Result<f64> {

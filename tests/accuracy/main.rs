@@ -1,3 +1,7 @@
 //! The questions about an experiment, against closed forms, invariants and high-precision arithmetic.
 
+mod big;
 mod known;
+mod problems;
+mod reference;
+mod sweep;

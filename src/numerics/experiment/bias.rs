@@ -1,18 +1,26 @@
 //! Fitting given values, and the bias: what the fit misses of a target even without noise.
 //!
 //! A target's values are rounded, and the fit treats that as it treats noise. Where the bias is not
-//! far above the effect of that noise, only the digits that it leaves are returned.
+//! far above the effect of that noise, a formula or a polynomial is evaluated again with more
+//! digits. For any other function, only the digits that the rounding leaves are returned.
 
+use std::sync::Arc;
+
+use super::discrete::Coordinates;
+use super::residual::{Accuracy, Residuals, Target};
 use super::solver::{Question, Solver};
-use super::{Experiment, Noise, check_count, check_finite};
+use super::{Experiment, Noise, check_count, check_finite, total};
 use crate::number;
-use crate::numerics::dense::Matrix;
+use crate::numerics::dense::{Matrix, dot};
 use crate::numerics::precision::Answer;
 use crate::numerics::real::Real;
-use crate::numerics::{Error, Function, Polynomial, Recurrence, Result};
+use crate::numerics::{Basis, Error, Function, Polynomial, Recurrence, Result, Rule};
 
 /// The relative error that is assumed of a target's values.
 const ROUNDING: f64 = 2.0 * f64::EPSILON;
+
+/// A residual whose square is near the bottom of the range of `f64`.
+const SQUARES_TO_ZERO: f64 = 1e-155;
 
 /// The bias in two orthogonal parts: `bias2` is the sum of the squared `coefficients`, plus the `remainder`.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,34 +74,83 @@ impl Experiment {
 
     /// The squared bias, to the digits of its sum with `variance`.
     pub(super) fn bias2_beside(&self, variance: f64) -> Result<f64> {
-        let Some(target) = &self.target else { return Ok(0.0) };
+        let Some(target) = self.missed_target() else { return Ok(0.0) };
         if let Some(atoms) = self.measure.atoms() {
             let squares = self.bias2_at_beside(&atoms.x, &vec![variance; atoms.x.len()])?;
             return Ok(squares.iter().zip(&atoms.w).map(|(square, w)| square * w).sum());
         }
-        let samples = self.samples()?;
-        let bias2 = self.measure.squared_distance(&**target, &self.fit(&samples)?)?;
-        let scale = mean_square(&samples);
-        let noise = self.rounding(&samples)?.variance()? + ROUNDING.powi(2) * scale;
-        Estimate { bias2, noise, variance }.justified(scale)
+        let (samples, law) = (self.samples()?, Basis::orthonormal(&self.measure, self.degree())?);
+        let coefficients = self.ask("the bias", InLaw(&samples, self.law()?))?.0;
+        let own_noise = (8.0 * ROUNDING).powi(2) * dot(&coefficients, &coefficients);
+        let estimate = Estimate {
+            bias2: self
+                .measure
+                .squared_distance(&**target, &Polynomial::new(&law, coefficients)?)?,
+            noise: self.rounding(&samples)?.variance()? + own_noise,
+            variance,
+        };
+        let precise = Target::precise(target).filter(|_| !estimate.is_sharp());
+        let refined = precise.map(|target| self.precise_bias2(target));
+        or_else_rounded(refined, || estimate.justified(mean_square(&samples)))
+    }
+
+    /// The fit's error is a polynomial, which the law's Gauss rule measures exactly. A few draws of X
+    /// show the size of the residual even if it vanishes at that rule's points.
+    fn precise_bias2(&self, target: Target) -> Result<f64> {
+        const DRAWS: usize = 32;
+        let Rule { mut x, mut w } = self.measure.recurrence_to_degree(self.degree())?.gauss()?;
+        x.extend(self.measure.sample(DRAWS, 0)?);
+        w.extend([1.0 / DRAWS as f64; DRAWS]);
+        let question = Residuals { target, points: &x, accuracy: Accuracy::Weighted(&w) };
+        self.measure.squared_distance(&*self.ask("the bias", question)?.1, &|_| 0.0)
     }
 
     pub(super) fn bias2_at_beside(&self, points: &[f64], variances: &[f64]) -> Result<Vec<f64>> {
-        let Some(target) = &self.target else { return Ok(vec![0.0; points.len()]) };
-        let (samples, truth) = (self.samples()?, sample(&**target, points)?);
-        let (fitted, scale) = (self.fit(&samples)?.sample(points)?, mean_square(&samples));
-        let noises = self.rounding(&samples)?.variance_at(points)?;
-        let estimate = |i: usize| Estimate {
-            bias2: (truth[i] - fitted[i]).powi(2),
-            noise: noises[i] + (ROUNDING * truth[i]).powi(2),
-            variance: variances[i],
+        let Some(target) = self.missed_target() else { return Ok(vec![0.0; points.len()]) };
+        let squares = |target, floors: &[f64]| -> Result<Vec<f64>> {
+            let question = Residuals { target, points, accuracy: Accuracy::Above(floors) };
+            self.ask("the bias", question)?.0.into_iter().map(|r| total(r * r, 0.0)).collect()
         };
-        (0..points.len()).map(|i| estimate(i).justified(scale)).collect()
+        let (samples, truth) = (self.samples()?, sample(&**target, points)?);
+        let mut noises = self.rounding(&samples)?.variance_at(points)?;
+        noises.iter_mut().zip(truth).for_each(|(noise, y)| *noise += (ROUNDING * y).powi(2));
+        let floors: Vec<f64> = noises.iter().map(|noise| 1e11 * noise.sqrt()).collect();
+        let parts =
+            squares(Target::rounded(target), &floors)?.into_iter().zip(noises).zip(variances);
+        let estimates: Vec<Estimate> =
+            parts.map(|((bias2, noise), &variance)| Estimate { bias2, noise, variance }).collect();
+        let precise = Target::precise(target).filter(|_| !estimates.iter().all(Estimate::is_sharp));
+        or_else_rounded(precise.map(|target| squares(target, &[SQUARES_TO_ZERO])), || {
+            let scale = mean_square(&samples);
+            estimates.iter().map(|estimate| estimate.justified(scale)).collect()
+        })
+    }
+
+    /// The target, unless it is a polynomial that the fit reproduces.
+    fn missed_target(&self) -> Option<&Arc<dyn Function>> {
+        let degree = |target: &dyn Function| match target.as_polynomial() {
+            Some(polynomial) => Some(polynomial.degree() as f64),
+            None => target.as_formula()?.degree(),
+        };
+        self.target
+            .as_ref()
+            .filter(|&target| degree(&**target).is_none_or(|d| d > self.degree() as f64))
     }
 
     fn rounding(&self, samples: &[f64]) -> Result<Self> {
         let sigma: Vec<f64> = samples.iter().map(|y| ROUNDING * y.abs()).collect();
         Ok(self.clone().with_noise(Noise::per_node(sigma)?))
+    }
+}
+
+/// The `precise` answer, or the `rounded` one if there is none or it was out of reach.
+fn or_else_rounded<R>(
+    precise: Option<Result<R>>,
+    rounded: impl FnOnce() -> Result<R>,
+) -> Result<R> {
+    match precise {
+        None | Some(Err(Error::Inaccurate(_) | Error::Limit(_))) => rounded(),
+        Some(outcome) => outcome,
     }
 }
 
@@ -122,15 +179,20 @@ impl Estimate {
         2.0 * self.bias2.sqrt() * self.noise.sqrt() + self.noise
     }
 
+    fn is_sharp(&self) -> bool {
+        self.uncertainty() <= 2e-11 * (self.bias2 + self.variance)
+    }
+
     /// The digits that are right, if the rest are negligible beside the target's mean square.
     fn justified(&self, scale: f64) -> Result<f64> {
         let uncertainty = self.uncertainty();
-        if uncertainty <= 1e-10 * (self.bias2 + self.variance) {
+        if uncertainty <= 1e-9 * (self.bias2 + self.variance) {
             return Ok(self.bias2);
         }
         if uncertainty <= 1e-12 * scale {
-            let unit = 10f64.powf((10.0 * uncertainty).log10().ceil());
-            return Ok((self.bias2 / unit).round() * unit);
+            let place = (10.0 * uncertainty).log10().ceil();
+            let count = (self.bias2 / 10f64.powf(place)).round();
+            return Ok(format!("{count}e{place}").parse().unwrap_or(0.0));
         }
         Err(Error::Inaccurate(
             "the fit magnifies the rounding of the target's values until the bias has too few \
@@ -155,7 +217,7 @@ impl Question for Fit<'_> {
     }
 }
 
-struct InLaw<'a>(&'a [f64], super::discrete::Coordinates<'a>);
+struct InLaw<'a>(&'a [f64], Coordinates<'a>);
 
 impl Question for InLaw<'_> {
     type Extra = ();

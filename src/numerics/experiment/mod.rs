@@ -9,6 +9,7 @@ mod discrete;
 mod lebesgue;
 mod moments;
 mod noise;
+mod residual;
 mod sequence;
 mod solver;
 mod spectrum;

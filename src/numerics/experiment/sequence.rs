@@ -28,7 +28,7 @@ impl<T: Real> Sequence<T> {
     pub fn of_basis(basis: &Basis) -> Self {
         let terms = basis.terms().iter();
         Self {
-            centre: basis.map().centre.into(),
+            centre: basis.map().origin(),
             scale: basis.map().scale,
             constant: basis.constant().into(),
             a: terms.clone().map(|row| row.a.into()).collect(),
@@ -71,6 +71,11 @@ impl<T: Real> Sequence<T> {
 
     /// The matrix with p_k(`points[i]`) in row k and column i.
     pub fn values(&self, points: &[f64]) -> Result<Matrix<T>> {
+        self.values_at(&points.iter().map(|&x| x.into()).collect::<Vec<T>>())
+    }
+
+    /// [`Self::values`] at points that have more digits.
+    pub fn values_at(&self, points: &[T]) -> Result<Matrix<T>> {
         let n = points.len();
         let mut values = Matrix::zeros(self.degree() + 1, n)?;
         let mut t = vec![T::ZERO; n];
@@ -80,7 +85,7 @@ impl<T: Real> Sequence<T> {
                 let (high, low) = (T::from(self.centre.high), T::from(self.centre.low));
                 let inverse = T::from(self.scale).recip();
                 for (t, &x) in t.iter_mut().zip(points) {
-                    *t = (T::from(x) - high - low) * inverse;
+                    *t = (x - high - low) * inverse;
                 }
                 values[0].fill(self.constant);
                 for k in 0..self.degree() {

@@ -1,5 +1,7 @@
 //! A function of one variable as a straight-line program, evaluated a block of points at a time.
 
+mod precise;
+
 use std::sync::Arc;
 
 use super::{Elementary, Function, Operand, Operator, Result};
@@ -92,6 +94,10 @@ impl<'a> Registers<'a> {
 }
 
 impl Function for Formula {
+    fn as_formula(&self) -> Option<&Formula> {
+        Some(self)
+    }
+
     fn evaluate(&self, points: &[f64], values: &mut [f64]) -> Result<()> {
         let mut storage = vec![0.0; self.steps.len() * points.len().min(BLOCK)];
         for (points, values) in points.chunks(BLOCK).zip(values.chunks_mut(BLOCK)) {

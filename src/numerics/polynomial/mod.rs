@@ -87,6 +87,10 @@ fn evaluate(polynomial: &Polynomial, points: &[f64], values: &mut [f64]) {
 }
 
 impl Function for Polynomial {
+    fn as_polynomial(&self) -> Option<&Polynomial> {
+        Some(self)
+    }
+
     fn evaluate(&self, points: &[f64], values: &mut [f64]) -> Result<()> {
         evaluate(self, points, values);
         Ok(())

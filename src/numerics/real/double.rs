@@ -57,6 +57,26 @@ impl Real for Double {
         Self { high: self.high.scaled(power), low: self.low.scaled(power) }
     }
 
+    fn exp(self) -> Self {
+        Double::exp(self)
+    }
+
+    fn ln(self) -> Self {
+        Double::ln(self)
+    }
+
+    fn sin_cos(self) -> (Self, Self) {
+        Double::sin_cos(self)
+    }
+
+    fn atan2(self, x: Self) -> Self {
+        Double::atan2(self, x)
+    }
+
+    fn pow(self, exponent: Self) -> Self {
+        Double::pow(self, exponent)
+    }
+
     fn exponent(self) -> i64 {
         self.high.exponent()
     }

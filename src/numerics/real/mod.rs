@@ -2,6 +2,7 @@
 //! once and run with as many digits as its input needs.
 
 mod double;
+mod series;
 mod transcendental;
 mod wide;
 
@@ -74,6 +75,31 @@ pub trait Real:
     #[inline(always)]
     fn larger(self, other: Self) -> Self {
         if other > self { other } else { self }
+    }
+
+    /// e to this power.
+    fn exp(self) -> Self {
+        series::exp(self)
+    }
+
+    /// The natural logarithm.
+    fn ln(self) -> Self {
+        series::ln(self)
+    }
+
+    /// The sine and the cosine.
+    fn sin_cos(self) -> (Self, Self) {
+        series::sin_cos(self)
+    }
+
+    /// The angle of the point (`x`, `self`).
+    fn atan2(self, x: Self) -> Self {
+        series::atan2(self, x)
+    }
+
+    /// This number to any power.
+    fn pow(self, exponent: Self) -> Self {
+        series::pow(self, exponent)
     }
 
     /// 1 over this number.
