@@ -46,6 +46,19 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// The first few of some numbered things: "line 4", "lines 4, 7 and 9", "rows 1, 2, … (40 in all)".
+pub fn listed(numbers: &[usize], noun: &str) -> String {
+    const SHOWN: usize = 8;
+    let texts: Vec<String> = numbers.iter().take(SHOWN).map(usize::to_string).collect();
+    match texts.split_last() {
+        Some((only, [])) => format!("{noun} {only}"),
+        Some((last, rest)) if numbers.len() <= SHOWN => {
+            format!("{noun}s {} and {last}", rest.join(", "))
+        }
+        _ => format!("{noun}s {}, … ({} in all)", texts.join(", "), numbers.len()),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

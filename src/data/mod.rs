@@ -1,9 +1,16 @@
 //! Tables, and the files that they are read from and written to.
 
+mod cell;
 mod column;
 mod date;
+mod error;
+mod load;
+mod numeral;
 mod table;
 
 pub use column::{Cells, Column};
-pub use date::TimeUnit;
+pub use date::{DateOrder, TimeUnit};
+pub use error::{Error, Result};
+pub use load::{Header, Loaded, Options, load, parse};
+pub use numeral::DecimalMark;
 pub use table::Table;

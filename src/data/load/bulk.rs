@@ -1,0 +1,222 @@
+//! Reading a large, regular text file on all threads, without ever holding it in memory.
+//!
+//! The head of the file is read as a small file is, which settles the layout and each column's
+//! kind and style. The rest is cut at line ends into pieces, which are counted and then read
+//! straight into the columns. Nothing is decided here: at the first row that is not like those of
+//! the head, this reader gives up, and the whole file is read the ordinary way.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::columns::{Typed, value_in};
+use super::split::{Cursor, count_line_ends};
+use super::{Options, Reading};
+use crate::data::cell::{self, Clues, Style};
+use crate::data::{Cells, DecimalMark, TimeUnit};
+use crate::numerics::limits::check_size;
+use crate::numerics::monitor::Task;
+
+/// The bytes of the head, and of each piece, which stays in a core's cache.
+const HEAD: u64 = 1 << 14;
+const PIECE: u64 = 1 << 18;
+
+/// The least size of a file for which this reader is worth its threads.
+pub const LEAST_SIZE: u64 = 2 * PIECE;
+
+/// The part of a column that one piece fills.
+enum Target<'a> {
+    /// Numbers with a decimal point and no special marks, which need no second look.
+    Plain(&'a mut [f64], Style<'a>),
+    Values(&'a mut [f64], Style<'a>, Option<TimeUnit>),
+    Words(&'a mut [String]),
+}
+
+/// A thread's own handle on the file, and its buffer.
+struct Window {
+    file: Option<File>,
+    bytes: Vec<u8>,
+}
+
+pub fn read<'a>(path: &Path, size: u64, options: &'a Options) -> Option<Reading<'a>> {
+    let window = || Window { file: File::open(path).ok(), bytes: Vec::new() };
+    let mut head = window();
+    let head = head.lines(0..HEAD)?;
+    let text = str::from_utf8(head).ok()?.trim_start_matches('\u{feff}');
+    let mut reading = Reading::of_text(text, options).ok().filter(|reading| reading.is_open)?;
+
+    let pieces: Vec<_> =
+        (HEAD..size).step_by(PIECE as usize).map(|start| start..start + PIECE).collect();
+    let task = Task::start("loading", pieces.len());
+    let count = |window: &mut Window, piece: &Range<u64>| {
+        let lines = window.lines(piece.clone())?;
+        task.advance(0).ok()?;
+        Some(count_line_ends(lines) + usize::from(lines.last().is_some_and(|&end| end != b'\n')))
+    };
+    let room: Vec<usize> = pieces.par_iter().map_init(window, count).collect::<Option<_>>()?;
+    let known = reading.columns.first()?.column.rows();
+    let rows = known + room.iter().sum::<usize>();
+    check_size(rows as f64 * reading.columns.len() as f64, "this table").ok()?;
+
+    let separator = reading.separator?;
+    let fill = |window: &mut Window, (piece, mut targets): (Range<u64>, Vec<Target>)| {
+        let text = str::from_utf8(window.lines(piece)?).ok()?;
+        task.advance(1).ok()?;
+        fill(Cursor::new(text, separator), &mut targets)
+    };
+    let targets = targets(&mut reading.columns, known, &room);
+    let filled: Vec<usize> =
+        pieces.into_par_iter().zip(targets).map_init(window, fill).collect::<Option<_>>()?;
+    for Typed { column, .. } in &mut reading.columns {
+        match &mut column.cells {
+            Cells::Numbers(values) | Cells::Times(values, _) => {
+                close_gaps(values, known, &room, &filled)
+            }
+            Cells::Text(words) => close_gaps(words, known, &room, &filled),
+        }
+    }
+    Some(reading)
+}
+
+impl Window {
+    /// The whole lines that follow a line feed within `range`, and the first line if that starts at 0.
+    fn lines(&mut self, range: Range<u64>) -> Option<&[u8]> {
+        let file = self.file.as_mut()?;
+        let length = (range.end - range.start) as usize;
+        self.bytes.clear();
+        self.bytes.reserve(length + HEAD as usize);
+        file.seek(SeekFrom::Start(range.start)).ok()?;
+        let mut read = |count: usize, bytes: &mut Vec<u8>| {
+            (&mut *file).take(count as u64).read_to_end(bytes).ok()
+        };
+        read(length, &mut self.bytes)?;
+        let after_feed =
+            |bytes: &[u8], from: usize| Some(from + memchr::memchr(b'\n', bytes.get(from..)?)? + 1);
+        let end = loop {
+            let is_exhausted = read(HEAD as usize / 4, &mut self.bytes)? == 0;
+            match after_feed(&self.bytes, length) {
+                Some(end) => break end,
+                None if is_exhausted => break self.bytes.len(),
+                None if self.bytes.len() > length + PIECE as usize => return None,
+                None => {}
+            }
+        };
+        let start = if range.start == 0 { 0 } else { after_feed(&self.bytes, 0).unwrap_or(end) };
+        Some(&self.bytes[start..end])
+    }
+}
+
+/// Lengthens the columns, and shares out their new places among the pieces.
+fn targets<'a>(columns: &'a mut [Typed], known: usize, room: &[usize]) -> Vec<Vec<Target<'a>>> {
+    fn share<'a, T: Clone + Default>(
+        cells: &'a mut Arc<Vec<T>>,
+        known: usize,
+        room: &[usize],
+    ) -> Vec<&'a mut [T]> {
+        // A fresh vector of zeros is not touched until the threads fill it.
+        let mut longer = vec![T::default(); known + room.iter().sum::<usize>()];
+        longer[..known].clone_from_slice(cells);
+        *cells = Arc::new(longer);
+        let mut rest = &mut Arc::make_mut(cells)[known..];
+        room.iter().filter_map(|&count| rest.split_off_mut(..count)).collect()
+    }
+    let mut pieces: Vec<Vec<Target>> = room.iter().map(|_| Vec::new()).collect();
+    for Typed { column, style } in columns {
+        let (style, unit) = (*style, column.unit());
+        let is_plain =
+            unit.is_none() && style.missing.is_empty() && style.decimal != Some(DecimalMark::Comma);
+        let target = |values| {
+            if is_plain {
+                Target::Plain(values, style)
+            } else {
+                Target::Values(values, style, unit)
+            }
+        };
+        let parts: Vec<Target> = match &mut column.cells {
+            Cells::Numbers(values) | Cells::Times(values, _) => {
+                share(values, known, room).into_iter().map(target).collect()
+            }
+            Cells::Text(words) => {
+                share(words, known, room).into_iter().map(Target::Words).collect()
+            }
+        };
+        pieces.iter_mut().zip(parts).for_each(|(piece, part)| piece.push(part));
+    }
+    pieces
+}
+
+/// Reads the rows of a piece, and counts them.
+fn fill(mut cursor: Cursor, targets: &mut [Target]) -> Option<usize> {
+    let mut row = 0;
+    let last = targets.len() - 1;
+    while !cursor.is_finished() {
+        if cursor.line_end() {
+            continue;
+        }
+        let mut is_blank = true;
+        for (column, target) in targets.iter_mut().enumerate() {
+            is_blank &= target.take(&mut cursor, row)?;
+            if !(if column == last { cursor.line_end() } else { cursor.separator() }) {
+                return None;
+            }
+        }
+        row += usize::from(!is_blank);
+    }
+    Some(row)
+}
+
+impl Target<'_> {
+    /// Reads the next cell into `row`, and tells whether it was empty.
+    #[inline(always)]
+    fn take(&mut self, cursor: &mut Cursor, row: usize) -> Option<bool> {
+        if let Self::Plain(values, _) = self
+            && let Ok((value, length)) = fast_float2::parse_partial::<f64, _>(cursor.rest())
+            && value.is_finite()
+            && cursor
+                .rest()
+                .get(length)
+                .is_some_and(|&end| end == cursor.separator || end == b'\n' || end == b'\r')
+        {
+            *values.get_mut(row)? = value;
+            cursor.at += length;
+            return Some(false);
+        }
+        self.take_any(&cursor.text[cursor.cell()], row)
+    }
+
+    fn take_any(&mut self, text: &str, row: usize) -> Option<bool> {
+        let (values, style, unit) = match self {
+            Self::Plain(values, style) => (values, style, None),
+            Self::Values(values, style, unit) => (values, style, *unit),
+            Self::Words(words) => {
+                // An odd quote may open a cell that ends in another piece.
+                let is_odd = text.matches('"').count() % 2 == 1;
+                let is_special = is_odd
+                    || cell::starts_comment(text)
+                    || cell::is_summary(text.trim_matches('"'));
+                *words.get_mut(row).filter(|_| !is_special)? = super::columns::word(text);
+                return Some(super::sheet::is_empty(text));
+            }
+        };
+        let mut clues = Clues::default();
+        *values.get_mut(row)? = value_in(style.read(text, &mut clues), unit)?;
+        style.explains(clues).then(|| super::sheet::is_empty(text))
+    }
+}
+
+/// Removes the places that were kept for lines that proved to be blank.
+fn close_gaps<T: Clone>(cells: &mut Arc<Vec<T>>, known: usize, room: &[usize], filled: &[usize]) {
+    let cells = Arc::make_mut(cells);
+    let (mut from, mut to) = (known, known);
+    for (room, &filled) in room.iter().zip(filled) {
+        if from > to {
+            (0..filled).for_each(|row| cells.swap(from + row, to + row));
+        }
+        (from, to) = (from + room, to + filled);
+    }
+    cells.truncate(to);
+}

@@ -1,0 +1,265 @@
+//! Turning the cells of each column into numbers, dates or words.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::Options;
+use super::layout::Layout;
+use super::sheet::{Row, Sheet, excerpt, is_empty};
+use crate::data::cell::{self, Cell, Clues, Style};
+use crate::data::{Cells, Column, DateOrder, DecimalMark, Error, Result, TimeUnit};
+use crate::numerics::limits::check_size;
+use crate::numerics::monitor::Monitor;
+
+/// The rows that one thread reads at a time.
+const ROWS_PER_TASK: usize = 1 << 15;
+
+/// A column of the file, with the style in which it was read.
+pub struct Typed<'a> {
+    pub column: Column,
+    pub style: Style<'a>,
+}
+
+/// One column of a sheet.
+struct Source<'a> {
+    sheet: &'a Sheet<'a>,
+    body: Range<usize>,
+    index: usize,
+    name: &'a str,
+}
+
+/// How many cells of each kind a column has.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    numbers: usize,
+    dates: usize,
+    times: usize,
+    words: usize,
+    clues: Clues,
+}
+
+/// All the columns of the layout.
+pub fn read<'a>(
+    sheet: &Sheet,
+    layout: &mut Layout,
+    options: &'a Options,
+) -> Result<Vec<Typed<'a>>> {
+    check_size(layout.body.len() as f64 * layout.width as f64, "this table")?;
+    let source = |index: usize| {
+        let name = layout.names.get(index).map_or("", String::as_str);
+        Source { sheet, body: layout.body.clone(), index, name }
+    };
+    let mut readings = Vec::new();
+    let mut clues = Clues::default();
+    for source in (0..layout.width).map(source) {
+        let (values, tally) = source.values(&options.style())?;
+        let is_text =
+            options.text.iter().any(|text| text == source.name || text.parse() == Ok(source.index))
+                || tally.words > tally.numbers + tally.dates + tally.times;
+        if !is_text {
+            clues = clues.merged(tally.clues);
+        }
+        readings.push((source, (!is_text).then_some((values, tally))));
+    }
+    let finish = |(source, reading): (Source, Option<(Vec<f64>, Tally)>)| {
+        let Some((mut values, mut tally)) = reading else {
+            return Ok(Typed { column: source.words(), style: options.style() });
+        };
+        let decimal = source.decimal_mark(options, tally.clues, clues, &mut layout.notes)?;
+        let dates = source.date_order(options, tally.clues, clues)?;
+        let style = Style { decimal, dates, ..options.style() };
+        let is_reread = (tally.clues.doubtful_point && decimal == Some(DecimalMark::Comma))
+            || (tally.clues.doubtful_comma && decimal == Some(DecimalMark::Point))
+            || (tally.clues.doubtful_date && dates == Some(DateOrder::MonthFirst));
+        if is_reread {
+            (values, tally) = source.values(&style)?;
+        }
+        let cells = match source.unit(tally, &style)? {
+            Some(unit) => Cells::Times(values.into(), unit),
+            None => Cells::Numbers(values.into()),
+        };
+        Ok(Typed { column: Column { name: source.name.into(), cells }, style })
+    };
+    readings.into_iter().map(finish).collect()
+}
+
+impl Source<'_> {
+    fn values(&self, style: &Style) -> Result<(Vec<f64>, Tally)> {
+        let mut values = vec![0.0; self.body.len()];
+        let monitor = Monitor::current();
+        let fill = |(task, values): (usize, &mut [f64])| {
+            let mut tally = Tally::default();
+            let rows = self.sheet.rows(self.body.start + task * ROWS_PER_TASK..self.body.end);
+            for (value, row) in values.iter_mut().zip(rows) {
+                let cell = style.read(row.cell(self.index), &mut tally.clues);
+                *value = tally.count(cell);
+            }
+            monitor.check().map(|()| tally)
+        };
+        let tally = if values.len() <= ROWS_PER_TASK {
+            fill((0, &mut values))?
+        } else {
+            let tasks = values.par_chunks_mut(ROWS_PER_TASK).enumerate().map(fill);
+            tasks.try_reduce(Tally::default, |a, b| Ok(a.merged(b)))?
+        };
+        Ok((values, tally))
+    }
+
+    fn words(&self) -> Column {
+        let words = self.sheet.rows(self.body.clone()).map(|row| word(row.cell(self.index)));
+        Column::text(self.name, words.collect())
+    }
+
+    /// The decimal mark: as the user says, or the column shows, or the other columns show.
+    fn decimal_mark(
+        &self,
+        options: &Options,
+        own: Clues,
+        all: Clues,
+        notes: &mut Vec<String>,
+    ) -> Result<Option<DecimalMark>> {
+        let clues = if own.point || own.comma { own } else { all };
+        let shown = match (clues.point, clues.comma) {
+            (true, false) => Some(DecimalMark::Point),
+            (false, true) => Some(DecimalMark::Comma),
+            _ => None,
+        };
+        if options.decimal.is_some() || !(own.doubtful_point || own.doubtful_comma) {
+            return Ok(options.decimal.or(shown));
+        }
+        let is_unshown = !clues.point && !clues.comma;
+        let mark = match (own.doubtful_point, own.doubtful_comma) {
+            (true, false) if is_unshown && !all.doubtful_comma => Some(DecimalMark::Point),
+            // Semicolons are what spreadsheets write where the decimal mark is a comma.
+            (false, true)
+                if is_unshown && !all.doubtful_point && self.sheet.separator == Some(b';') =>
+            {
+                Some(DecimalMark::Comma)
+            }
+            _ => shown,
+        };
+        let (place, cell) =
+            self.first(|_, clues| clues.doubtful_point || clues.doubtful_comma, &options.style());
+        let options = "`decimal=\",\"` or `decimal=\".\"`";
+        let Some(mark) = mark else {
+            let message =
+                format!("{place}: {cell} may have three decimals, or a mark for thousands");
+            return Err(Error::content(
+                message,
+                format!("say which is the decimal mark, with {options}"),
+            ));
+        };
+        let is_plain = mark == DecimalMark::Point && !own.doubtful_comma;
+        let is_plain_comma = mark == DecimalMark::Comma && !own.doubtful_point && !is_unshown;
+        if !is_plain && !is_plain_comma && !own.point && !own.comma {
+            let name = if mark == DecimalMark::Point { "point" } else { "comma" };
+            notes.push(format!(
+                "{place}: {cell} is read with the {name} as the decimal mark; {options} decides"
+            ));
+        }
+        Ok(Some(mark))
+    }
+
+    fn date_order(&self, options: &Options, own: Clues, all: Clues) -> Result<Option<DateOrder>> {
+        let clues = if own.day_first || own.month_first { own } else { all };
+        let (place, cell) = match (clues.day_first, clues.month_first) {
+            _ if options.dates.is_some() => return Ok(options.dates),
+            (true, false) => return Ok(Some(DateOrder::DayFirst)),
+            (false, true) => return Ok(Some(DateOrder::MonthFirst)),
+            _ if own.doubtful_date => self.first(|_, clues| clues.doubtful_date, &options.style()),
+            _ => return Ok(None),
+        };
+        Err(Error::content(
+            format!("{place}: the date {cell} is ambiguous: its day or its month may come first"),
+            "add `dates=\"dmy\"` or `dates=\"mdy\"`",
+        ))
+    }
+
+    /// The unit of a column whose values are all of one kind, or else an error that quotes a stray.
+    fn unit(&self, tally: Tally, style: &Style) -> Result<Option<TimeUnit>> {
+        let kinds = [
+            (tally.times, Some(TimeUnit::Seconds), "a time"),
+            (tally.dates, Some(TimeUnit::Days), "a date"),
+            (tally.numbers, None, "a number"),
+        ];
+        let (count, unit, noun) = kinds.into_iter().max_by_key(|kind| kind.0).unwrap_or(kinds[2]);
+        if count == tally.numbers + tally.dates + tally.times + tally.words {
+            return Ok(unit);
+        }
+        let (place, cell) = self.first(|cell, _| value_in(cell, unit).is_none(), style);
+        let column = if self.name.is_empty() { self.index.to_string() } else { excerpt(self.name) };
+        let mut help = format!(
+            "correct the cell; or add `missing={cell}` if it marks a missing value, or `text={column}` \
+             to keep the column as words"
+        );
+        if let Some(first) =
+            self.sheet.rows(self.body.clone()).next().filter(|row| place == self.place(*row))
+        {
+            help += &format!(
+                ", or `header={}` if that {} holds the names",
+                first.line,
+                self.sheet.line_noun()
+            );
+        }
+        Err(Error::content(format!("{place}: {cell} is not {noun}"), help))
+    }
+
+    /// The place and the text of the first cell that passes a test.
+    fn first(&self, test: impl Fn(Cell, Clues) -> bool, style: &Style) -> (String, String) {
+        let passes = |row: &Row| {
+            let mut clues = Clues::default();
+            test(style.read(row.cell(self.index), &mut clues), clues)
+        };
+        let found = self.sheet.rows(self.body.clone()).find(passes);
+        found
+            .map(|row| (self.place(row), excerpt(&cell::words(row.cell(self.index)))))
+            .unwrap_or_default()
+    }
+
+    fn place(&self, row: Row) -> String {
+        let column =
+            if self.name.is_empty() { format!("[{}]", self.index) } else { excerpt(self.name) };
+        format!("{}, column {column}", self.sheet.place(row.line))
+    }
+}
+
+/// What a cell stands for in a column of words.
+pub fn word(cell: &str) -> String {
+    if is_empty(cell) { String::new() } else { cell::words(cell).into() }
+}
+
+/// The number that a cell stands for in a column of this unit, unless it does not belong there.
+pub fn value_in(cell: Cell, unit: Option<TimeUnit>) -> Option<f64> {
+    match cell {
+        Cell::Missing => Some(f64::NAN),
+        Cell::Number(value) if unit.is_none() => Some(value),
+        Cell::Time(value, own) if unit == Some(own) => Some(value),
+        _ => None,
+    }
+}
+
+impl Tally {
+    /// Counts a cell, and gives its number.
+    fn count(&mut self, cell: Cell) -> f64 {
+        let (count, value) = match cell {
+            Cell::Missing => return f64::NAN,
+            Cell::Number(value) => (&mut self.numbers, value),
+            Cell::Time(value, TimeUnit::Days) => (&mut self.dates, value),
+            Cell::Time(value, TimeUnit::Seconds) => (&mut self.times, value),
+            Cell::Word => (&mut self.words, f64::NAN),
+        };
+        *count += 1;
+        value
+    }
+
+    fn merged(self, other: Self) -> Self {
+        Self {
+            numbers: self.numbers + other.numbers,
+            dates: self.dates + other.dates,
+            times: self.times + other.times,
+            words: self.words + other.words,
+            clues: self.clues.merged(other.clues),
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Reading and writing tables, and fitting data.
+
+mod fuzz;
+mod reading;
