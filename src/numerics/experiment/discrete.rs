@@ -25,7 +25,7 @@ const MANY: usize = 1 << 13;
 const ROTATION: f64 = 20.0;
 
 /// The measure Σ w_i δ(x_i), in which some weight is positive.
-pub(super) struct Atoms<'a, T> {
+pub(crate) struct Atoms<'a, T> {
     pub points: &'a [f64],
     pub weights: &'a PerNode<T>,
 }

@@ -23,6 +23,7 @@ pub use bias::Bias;
 pub use noise::{Noise, PerNode};
 pub use spectrum::Bounds;
 pub use weights::Weights;
+pub(super) use {discrete::Atoms, sequence::Sequence, weights::Weighting};
 
 use super::{Basis, Error, Family, Function, Interval, Measure, Result};
 use crate::number;

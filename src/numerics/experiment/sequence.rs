@@ -13,7 +13,7 @@ use crate::numerics::{Basis, Map, Recurrence, Result};
 
 /// p_0, …, p_d.
 #[derive(Clone)]
-pub(super) struct Sequence<T> {
+pub(crate) struct Sequence<T> {
     centre: Double,
     scale: f64,
     /// p_0.

@@ -39,7 +39,7 @@ impl Experiment {
         settle(&Asked(self, question), what, self.size())
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         check_finite(&self.nodes, "node")?;
         self.check_weights()
     }
@@ -123,7 +123,7 @@ impl<'a, T: Real> Solver<'a, T> {
 }
 
 impl<T: Real> Weighting<T> {
-    fn blocks(&self, nodes: &[f64], operations: usize) -> Result<Blocks> {
+    pub fn blocks(&self, nodes: &[f64], operations: usize) -> Result<Blocks> {
         Blocks::new::<T>(nodes.len(), if self.is_dense() { nodes.len() } else { BLOCK }, operations)
     }
 

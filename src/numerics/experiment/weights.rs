@@ -70,7 +70,7 @@ impl Experiment {
 }
 
 /// W = BᵀB, in one precision.
-pub(super) struct Weighting<T> {
+pub(crate) struct Weighting<T> {
     /// W itself if it is diagonal, and else the inverses of the variances.
     pub diagonal: PerNode<T>,
     whitener: Whitener<T>,
@@ -117,6 +117,22 @@ impl<T: Real> Weighting<T> {
         matches!(self.whitener, Whitener::Dense(_))
     }
 
+    /// ln det W, for `count` nodes.
+    pub fn log_determinant(&self, count: usize) -> f64 {
+        let ln = |value: T| {
+            let exponent = value.exponent();
+            value.scaled(-exponent).to_f64().ln() + exponent as f64 * std::f64::consts::LN_2
+        };
+        let diagonal = || (0..count).map(|i| ln(self.diagonal.at(i))).sum::<f64>();
+        match &self.whitener {
+            Whitener::Diagonal => diagonal(),
+            &Whitener::Markov { first, later, .. } => {
+                diagonal() + 2.0 * (count - 1) as f64 * ln(later / first)
+            }
+            Whitener::Dense(lower) => -2.0 * (0..count).map(|i| ln(lower[i][i])).sum::<f64>(),
+        }
+    }
+
     /// B times the values of each polynomial, at a block of the nodes.
     pub fn whitened(
         &self,
@@ -124,7 +140,7 @@ impl<T: Real> Weighting<T> {
         nodes: &[f64],
         block: Range<usize>,
     ) -> Result<Matrix<T>> {
-        self.apply(p, nodes, block, false)
+        self.apply(|run| p.values(&nodes[run]), nodes.len(), block, false)
     }
 
     /// W times the values of each polynomial, at a block of the nodes.
@@ -134,19 +150,20 @@ impl<T: Real> Weighting<T> {
         nodes: &[f64],
         block: Range<usize>,
     ) -> Result<Matrix<T>> {
-        self.apply(p, nodes, block, true)
+        self.apply(|run| p.values(&nodes[run]), nodes.len(), block, true)
     }
 
-    fn apply(
+    /// B, or W if `twice`, times any `rows` of values at a block of `count` nodes.
+    pub fn apply(
         &self,
-        p: &Sequence<T>,
-        nodes: &[f64],
+        rows: impl FnOnce(Range<usize>) -> Result<Matrix<T>>,
+        count: usize,
         block: Range<usize>,
         twice: bool,
     ) -> Result<Matrix<T>> {
         let halo = usize::from(matches!(self.whitener, Whitener::Markov { .. }));
-        let wider = block.start.saturating_sub(halo)..nodes.len().min(block.end + halo);
-        let mut values = p.values(&nodes[wider.clone()])?;
+        let wider = block.start.saturating_sub(halo)..count.min(block.end + halo);
+        let mut values = rows(wider.clone())?;
         let factors = |factor: &dyn Fn(usize) -> T| wider.clone().map(factor).collect::<Vec<T>>();
         match &self.whitener {
             Whitener::Diagonal if self.diagonal == PerNode::Same(T::ONE) => {}
