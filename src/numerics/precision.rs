@@ -4,7 +4,7 @@
 //! rescales its variables. That changes every rounding error and nothing else, so two runs
 //! differ by about the error of either. An answer is accepted when two runs agree closely, or when
 //! the run with fewer digits before it was roughly right. Otherwise the precision steps up: 16,
-//! 32, 75, 190 and 460 digits. This is the discrete stochastic arithmetic of Vignes, Numer.
+//! 32, 75, 230 and 670 digits. This is the discrete stochastic arithmetic of Vignes, Numer.
 //! Algorithms 37 (2004): an estimate, not a proof, which the accuracy tests hold to account.
 
 use super::real::{Double, Real, Wide};
@@ -17,7 +17,7 @@ pub(crate) struct Stir {
     /// of any allowed degree bounded on a stretched interval, and far enough to change 14 bits.
     pub stretch: f64,
     /// By how many roundings to move a number that would round alike at any stretch.
-    pub nudge: f64,
+    nudge: f64,
 }
 
 impl Stir {
@@ -25,11 +25,19 @@ impl Stir {
     const SECOND: Self = Self { stretch: 1.0 + 7.389_056e-12, nudge: -4.0 };
     const THIRD: Self = Self { stretch: 1.0 + 1.618_034e-11, nudge: 6.0 };
 
+    /// The nudge, for a number of size 1.
+    pub fn step<T: Real>(self) -> T {
+        T::from(self.nudge).scaled(-i64::from(T::BITS))
+    }
+
     /// For a second quantity in the same run, whose errors must not cancel those of the first.
     pub fn other(self) -> Self {
         Self { nudge: -self.nudge, ..self }
     }
 }
+
+/// Enough digits to resolve the smallest `f64` beside the largest.
+type Widest = Wide<35>;
 
 /// How far two runs may differ.
 const TWO_RUNS: f64 = 5e-14;
@@ -99,7 +107,7 @@ impl<T: Real> Answer<T> {
         let distance = |((value, floor), other): ((T, T), T)| {
             let size = value.abs().larger(floor);
             // With fewer bits, a 0 may be a small term that was lost beside a large one.
-            if T::BITS > 1100 && vanishes(size) && vanishes(other) {
+            if is_widest::<T>() && vanishes(size) && vanishes(other) {
                 return 0.0;
             }
             let trusted = T::UNBOUNDED || (NEAR_UNDERFLOW..f64::MAX).contains(&size.to_f64());
@@ -132,10 +140,10 @@ pub(crate) fn settle<C: Computation>(
         Ladder::rung::<f64>,
         Ladder::rung::<Double>,
         Ladder::rung::<Wide<4>>,
-        Ladder::rung::<Wide<10>>,
-        Ladder::rung::<Wide<24>>,
+        Ladder::rung::<Wide<12>>,
+        Ladder::rung::<Widest>,
     ];
-    let mut reason = "even 460 digits are too few to find it";
+    let mut reason = "even 670 digits are too few to find it";
     for (step, rung) in rungs.into_iter().enumerate() {
         match rung(&mut ladder) {
             Ok(Some((values, _))) if values.iter().any(|value| value.is_infinite()) => {
@@ -188,6 +196,11 @@ impl<C: Computation> Ladder<'_, C> {
         self.witness = Some(answer.values.iter().map(|value| value.to_f64()).collect());
         Ok(None)
     }
+}
+
+/// Whether there is no higher precision to step up to.
+pub(crate) fn is_widest<T: Real>() -> bool {
+    T::BITS == Widest::BITS
 }
 
 /// Asks for more digits, unless the condition holds.

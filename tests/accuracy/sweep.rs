@@ -168,7 +168,7 @@ fn sweep(seeds: std::ops::Range<u64>, highest_degree: usize) {
         let worst = outcomes.iter().flat_map(|(_, outcome)| outcome).fold(0.0, |a, &b| b.max(a));
         println!("{name:14}{:>8}{refused:>9}{worst:>13.0e}", outcomes.len());
         for (seed, outcome) in
-            outcomes.iter().filter(|(_, outcome)| !matches!(outcome, Ok(..=1e-10)))
+            outcomes.iter().filter(|(_, outcome)| !matches!(outcome, Ok(..=1e-10))).take(6)
         {
             println!("    seed {seed}: {outcome:?}");
         }

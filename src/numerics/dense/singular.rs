@@ -11,7 +11,7 @@ use rand::RngExt;
 use super::{Matrix, PANEL, add_multiple, dot};
 use crate::numerics::blocks::Blocks;
 use crate::numerics::monitor::checkpoint;
-use crate::numerics::precision::{Answer, Computation, Stir, afford, resolved, settle};
+use crate::numerics::precision::{Answer, Computation, Stir, afford, is_widest, resolved, settle};
 use crate::numerics::real::{Real, vectorised};
 use crate::numerics::{Error, Result, random};
 
@@ -68,10 +68,11 @@ impl<T: Real> Matrix<T> {
             return Err(Error::Overflow("the largest singular value".into()));
         }
         resolved(entries.iter().all(|entry| entry.is_finite()))?;
-        Blocks::new::<f64>(count, SEARCHES, 64 * 20 * count)?.concat(|ranks| {
+        let values = Blocks::new::<f64>(count, SEARCHES, 64 * 20 * count)?.concat(|ranks| {
             let values = bisect::<SEARCHES>(&entries, ranks.start);
             Ok(values[..ranks.len()].iter().map(|&value| value.into()).collect())
-        })
+        })?;
+        check_resolved(&values).map(|()| values)
     }
 
     /// The diagonal and the entries above it, interleaved, for a matrix that is not wide.
@@ -135,6 +136,13 @@ impl<T: Real> Matrix<T> {
         }
         Ok(T::from(bisect::<1>(&entries, 0)[0]).scaled(power))
     }
+}
+
+/// Asks for more digits unless the smallest of these descending values stands well clear of a
+/// rounding of the largest. Below that, a graded matrix can lose the same term in every run.
+pub(super) fn check_resolved<T: Real>(values: &[T]) -> Result<()> {
+    let rounding = values[0].scaled(-i64::from(T::BITS));
+    resolved(is_widest::<T>() || values[values.len() - 1] > rounding.scaled(33))
 }
 
 /// Turns x into the v for which (I − vvᵀ)x lies along the first axis, and returns its length.

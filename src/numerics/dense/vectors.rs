@@ -4,7 +4,7 @@
 
 use nalgebra::DMatrix;
 
-use super::singular::orthonormalise;
+use super::singular::{check_resolved, orthonormalise};
 use super::{Matrix, dot, singular_values};
 use crate::numerics::Result;
 use crate::numerics::monitor::checkpoint;
@@ -83,7 +83,8 @@ impl<T: Real> Matrix<T> {
             row.iter_mut().for_each(|entry| *entry *= inverse);
             length
         };
-        Ok((self.rows_mut().map(normalise).collect(), right))
+        let values: Vec<T> = self.rows_mut().map(normalise).collect();
+        check_resolved(&values).map(|()| (values, right))
     }
 
     /// Rotates every pair of rows once, longest first, and tells whether any was not yet orthogonal.

@@ -79,19 +79,26 @@ impl Experiment {
             let squares = self.bias2_at_beside(&atoms.x, &vec![variance; atoms.x.len()])?;
             return Ok(squares.iter().zip(&atoms.w).map(|(square, w)| square * w).sum());
         }
-        let (samples, law) = (self.samples()?, Basis::orthonormal(&self.measure, self.degree())?);
-        let coefficients = self.ask("the bias", InLaw(&samples, self.law()?))?.0;
+        let samples = self.samples()?;
+        let estimate = self.rounded_bias2(&**target, &samples, variance);
+        refined(estimate, &samples, Target::precise(target), |target| {
+            Ok(vec![self.precise_bias2(target)?])
+        })
+        .map(|one| one[0])
+    }
+
+    fn rounded_bias2(
+        &self,
+        target: &dyn Function,
+        samples: &[f64],
+        variance: f64,
+    ) -> Result<Vec<Estimate>> {
+        let coefficients = self.ask("the bias", InLaw(samples, self.law()?))?.0;
         let own_noise = (8.0 * ROUNDING).powi(2) * dot(&coefficients, &coefficients);
-        let estimate = Estimate {
-            bias2: self
-                .measure
-                .squared_distance(&**target, &Polynomial::new(&law, coefficients)?)?,
-            noise: self.rounding(&samples)?.variance()? + own_noise,
-            variance,
-        };
-        let precise = Target::precise(target).filter(|_| !estimate.is_sharp());
-        let refined = precise.map(|target| self.precise_bias2(target));
-        or_else_rounded(refined, || estimate.justified(mean_square(&samples)))
+        let noise = self.variance_under(Some(&rounding(samples)?))? + own_noise;
+        let fit =
+            Polynomial::new(&Basis::orthonormal(&self.measure, self.degree())?, coefficients)?;
+        Ok(vec![Estimate { bias2: self.measure.squared_distance(target, &fit)?, noise, variance }])
     }
 
     /// The fit's error is a polynomial, which the law's Gauss rule measures exactly. A few draws of X
@@ -112,17 +119,18 @@ impl Experiment {
             self.ask("the bias", question)?.0.into_iter().map(|r| total(r * r, 0.0)).collect()
         };
         let (samples, truth) = (self.samples()?, sample(&**target, points)?);
-        let mut noises = self.rounding(&samples)?.variance_at(points)?;
-        noises.iter_mut().zip(truth).for_each(|(noise, y)| *noise += (ROUNDING * y).powi(2));
-        let floors: Vec<f64> = noises.iter().map(|noise| 1e11 * noise.sqrt()).collect();
-        let parts =
-            squares(Target::rounded(target), &floors)?.into_iter().zip(noises).zip(variances);
-        let estimates: Vec<Estimate> =
-            parts.map(|((bias2, noise), &variance)| Estimate { bias2, noise, variance }).collect();
-        let precise = Target::precise(target).filter(|_| !estimates.iter().all(Estimate::is_sharp));
-        or_else_rounded(precise.map(|target| squares(target, &[SQUARES_TO_ZERO])), || {
-            let scale = mean_square(&samples);
-            estimates.iter().map(|estimate| estimate.justified(scale)).collect()
+        let estimate = || {
+            let mut noises = self.variance_at_under(points, Some(&rounding(&samples)?))?;
+            noises.iter_mut().zip(truth).for_each(|(noise, y)| *noise += (ROUNDING * y).powi(2));
+            let floors: Vec<f64> = noises.iter().map(|noise| 1e11 * noise.sqrt()).collect();
+            let parts =
+                squares(Target::rounded(target), &floors)?.into_iter().zip(noises).zip(variances);
+            Ok(parts
+                .map(|((bias2, noise), &variance)| Estimate { bias2, noise, variance })
+                .collect())
+        };
+        refined(estimate(), &samples, Target::precise(target), |target| {
+            squares(target, &[SQUARES_TO_ZERO])
         })
     }
 
@@ -136,20 +144,31 @@ impl Experiment {
             .as_ref()
             .filter(|&target| degree(&**target).is_none_or(|d| d > self.degree() as f64))
     }
-
-    fn rounding(&self, samples: &[f64]) -> Result<Self> {
-        let sigma: Vec<f64> = samples.iter().map(|y| ROUNDING * y.abs()).collect();
-        Ok(self.clone().with_noise(Noise::per_node(sigma)?))
-    }
 }
 
-/// The `precise` answer, or the `rounded` one if there is none or it was out of reach.
-fn or_else_rounded<R>(
-    precise: Option<Result<R>>,
-    rounded: impl FnOnce() -> Result<R>,
-) -> Result<R> {
-    match precise {
-        None | Some(Err(Error::Inaccurate(_) | Error::Limit(_))) => rounded(),
+/// The rounding of the samples, as noise.
+fn rounding(samples: &[f64]) -> Result<Noise> {
+    Noise::per_node(samples.iter().map(|y| ROUNDING * y.abs()).collect::<Vec<f64>>())
+}
+
+/// The `estimates` if they are sharp, else what `refine` makes of the `precise` target, else the
+/// digits of the estimates that are right.
+fn refined(
+    estimates: Result<Vec<Estimate>>,
+    samples: &[f64],
+    precise: Option<Target>,
+    refine: impl FnOnce(Target) -> Result<Vec<f64>>,
+) -> Result<Vec<f64>> {
+    let blunt = match &estimates {
+        Ok(estimates) => !estimates.iter().all(Estimate::is_sharp),
+        // The rounding alone can make the fit overflow.
+        Err(error) => matches!(error, Error::Overflow(_)),
+    };
+    match precise.filter(|_| blunt).map(refine) {
+        None | Some(Err(Error::Inaccurate(_) | Error::Limit(_))) => {
+            let scale = dot(samples, samples) / samples.len() as f64;
+            estimates?.iter().map(|estimate| estimate.justified(scale)).collect()
+        }
         Some(outcome) => outcome,
     }
 }
@@ -159,10 +178,6 @@ fn sample(target: &dyn Function, points: &[f64]) -> Result<Vec<f64>> {
     let Some(i) = values.iter().position(|value| !value.is_finite()) else { return Ok(values) };
     let [x, value] = [points[i], values[i]].map(number::exact);
     Err(Error::Invalid(format!("the target must be finite, but at x = {x} it is {value}")))
-}
-
-fn mean_square(values: &[f64]) -> f64 {
-    values.iter().map(|value| value * value).sum::<f64>() / values.len() as f64
 }
 
 /// A squared bias found from rounded values.
@@ -180,14 +195,14 @@ impl Estimate {
     }
 
     fn is_sharp(&self) -> bool {
-        self.uncertainty() <= 2e-11 * (self.bias2 + self.variance)
+        self.bias2.is_finite() && self.uncertainty() <= 2e-11 * (self.bias2 + self.variance)
     }
 
     /// The digits that are right, if the rest are negligible beside the target's mean square.
     fn justified(&self, scale: f64) -> Result<f64> {
         let uncertainty = self.uncertainty();
         if uncertainty <= 1e-9 * (self.bias2 + self.variance) {
-            return Ok(self.bias2);
+            return total(self.bias2, 0.0);
         }
         if uncertainty <= 1e-12 * scale {
             let place = (10.0 * uncertainty).log10().ceil();

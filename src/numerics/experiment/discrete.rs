@@ -124,7 +124,7 @@ fn range(values: impl Iterator<Item = f64>) -> [f64; 2] {
 /// Where one weight is far above the rest, an α rounds to that very point in every run. Moving each
 /// α by a rounding or so brings out what that loses.
 fn nudged<T: Real>(mut matrix: JacobiMatrix<T>, stir: Stir) -> JacobiMatrix<T> {
-    let step = T::from(stir.nudge).scaled(-i64::from(T::BITS));
+    let step = stir.step::<T>();
     for (k, alpha) in matrix.alpha.iter_mut().enumerate() {
         *alpha += if k.count_ones() % 2 == 0 { step } else { -step };
     }

@@ -106,8 +106,10 @@ impl Question for Residuals<'_> {
             resolved(T::BITS > f64::MANTISSA_DIGITS)?;
             afford::<T>((solver.nodes.len() * FORMULA) as f64)?;
         }
-        let coefficients =
+        let mut coefficients =
             Matrix::row(solver.fit(|block| self.target.values(&solver.nodes[block]))?);
+        // A residual that is only a rounding could otherwise be the same rounding in two runs.
+        coefficients.scale(T::ONE + solver.stir.step());
         let residual =
             Residual { target: self.target.clone(), phi: solver.phi.clone(), coefficients };
         let values = residual.values(self.points)?;

@@ -26,17 +26,17 @@ pub(super) enum Spread<T> {
 }
 
 impl<T: Real> Solver<'_, T> {
-    /// S for the experiment's own noise.
-    pub fn spread(&self) -> Result<Spread<T>> {
-        match (&self.experiment.weights, &self.factor) {
-            (Weights::Gls, None) => Ok(Spread::Independent(T::ONE)),
-            (Weights::Gls, _) => Ok(Spread::Full(self.solve(Matrix::identity(self.order())?)?)),
+    /// S for some `other` noise, or else for the experiment's own.
+    pub fn spread(&self, other: Option<&Noise>) -> Result<Spread<T>> {
+        match (other, &self.experiment.weights, &self.factor) {
+            (Some(noise), ..) => self.spread_for(noise),
+            (_, Weights::Gls, None) => Ok(Spread::Independent(T::ONE)),
+            (_, Weights::Gls, _) => Ok(Spread::Full(self.solve(Matrix::identity(self.order())?)?)),
             _ => self.spread_for(self.experiment.checked_noise()?),
         }
     }
 
-    /// S for any noise.
-    pub fn spread_for(&self, noise: &Noise) -> Result<Spread<T>> {
+    fn spread_for(&self, noise: &Noise) -> Result<Spread<T>> {
         let sigma = noise.deviations();
         if self.weighting.is_diagonal() && !noise.is_correlated() {
             if let (PerNode::Same(w), &PerNode::Same(sigma)) = (&self.weighting.diagonal, sigma) {

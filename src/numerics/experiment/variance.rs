@@ -27,7 +27,7 @@ impl Experiment {
         if self.is_noiseless()? {
             return Ok(0.0);
         }
-        Ok(self.ask("the variance", Trace { basis: self.law()?, noise: None })?.0[0])
+        self.variance_under(None)
     }
 
     /// The variance of p̂(t) at each point t.
@@ -36,12 +36,25 @@ impl Experiment {
         if self.is_noiseless()? {
             return Ok(vec![0.0; points.len()]);
         }
-        Ok(self.ask("the variance", VarianceAt(points))?.0)
+        self.variance_at_under(points, None)
+    }
+
+    /// The variance of this same fit, weights and all, under another `noise`.
+    pub(super) fn variance_under(&self, noise: Option<&Noise>) -> Result<f64> {
+        Ok(self.ask("the variance", Trace { basis: self.law()?, noise })?.0[0])
+    }
+
+    pub(super) fn variance_at_under(
+        &self,
+        points: &[f64],
+        noise: Option<&Noise>,
+    ) -> Result<Vec<f64>> {
+        Ok(self.ask("the variance", VarianceAt { points, noise })?.0)
     }
 
     /// The squared Frobenius norm of the map from data to coefficients: ‖A†‖²_F for equal weights.
     pub fn amplification(&self) -> Result<f64> {
-        let trace = Trace { basis: self.own_basis(), noise: Some(Noise::equal(1.0)?) };
+        let trace = Trace { basis: self.own_basis(), noise: Some(&Noise::equal(1.0)?) };
         Ok(self.ask("the amplification", trace)?.0[0])
     }
 
@@ -105,15 +118,13 @@ impl<T: Real> Solver<'_, T> {
 /// The trace of CᵀSC, for this noise or else the experiment's.
 struct Trace<'a> {
     basis: Coordinates<'a>,
-    noise: Option<Noise>,
+    noise: Option<&'a Noise>,
 }
 
 impl Question for Trace<'_> {
     type Extra = ();
     fn answer<T: Real>(&self, solver: &Solver<T>) -> Result<(Answer<T>, ())> {
-        let spread =
-            self.noise.as_ref().map_or_else(|| solver.spread(), |n| solver.spread_for(n))?;
-        let answer = match spread {
+        let answer = match solver.spread(self.noise)? {
             Spread::Independent(deviation) => {
                 let basis = self.basis.sequence(solver.phi.degree(), solver.stir)?;
                 let mut phi = solver.phi.clone();
@@ -132,23 +143,27 @@ impl Question for Trace<'_> {
     }
 }
 
-struct VarianceAt<'a>(&'a [f64]);
+struct VarianceAt<'a> {
+    points: &'a [f64],
+    noise: Option<&'a Noise>,
+}
 
 impl Question for VarianceAt<'_> {
     type Extra = ();
     fn answer<T: Real>(&self, solver: &Solver<T>) -> Result<(Answer<T>, ())> {
-        let (spread, order) = (solver.spread()?, solver.order());
+        let (spread, order) = (solver.spread(self.noise)?, solver.order());
         let passes = if let Spread::Full(_) = spread { 8 + order } else { 8 };
-        let variances = Blocks::new::<T>(self.0.len(), BLOCK, passes * order)?.concat(|block| {
-            let mut values = solver.phi.values(&self.0[block])?;
-            Ok(match &spread {
-                Spread::Independent(deviation) => {
-                    values.scale(*deviation);
-                    values.column_products(&values)
-                }
-                Spread::Full(s) => s.times(&values)?.column_products(&values),
-            })
-        })?;
+        let variances =
+            Blocks::new::<T>(self.points.len(), BLOCK, passes * order)?.concat(|block| {
+                let mut values = solver.phi.values(&self.points[block])?;
+                Ok(match &spread {
+                    Spread::Independent(deviation) => {
+                        values.scale(*deviation);
+                        values.column_products(&values)
+                    }
+                    Spread::Full(s) => s.times(&values)?.column_products(&values),
+                })
+            })?;
         Ok((Answer::each(variances), ()))
     }
 }
@@ -159,7 +174,7 @@ impl Question for Covariance<'_> {
     type Extra = usize;
     fn answer<T: Real>(&self, solver: &Solver<T>) -> Result<(Answer<T>, usize)> {
         let mut transposed = solver.connection(&self.0)?.transpose()?;
-        let covariance = match solver.spread()? {
+        let covariance = match solver.spread(None)? {
             Spread::Independent(deviation) => {
                 transposed.scale(deviation);
                 transposed.gram()?

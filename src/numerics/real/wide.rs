@@ -243,7 +243,7 @@ mod tests {
     fn roots_and_quotients_keep_every_bit() {
         identities_hold::<4>();
         identities_hold::<10>();
-        identities_hold::<24>();
+        identities_hold::<35>();
     }
 
     #[test]
