@@ -7,7 +7,7 @@
 //! 32, 75, 230 and 670 digits. This is the discrete stochastic arithmetic of Vignes, Numer.
 //! Algorithms 37 (2004): an estimate, not a proof, which the accuracy tests hold to account.
 
-use super::real::{Double, Real, Wide};
+use super::real::{Double, Real, Wide, largest};
 use super::{Error, Result};
 
 /// What sets one run apart from another.
@@ -83,8 +83,8 @@ impl<T: Real> Answer<T> {
 
     /// Numbers that must be right relative to the largest.
     pub fn together(values: Vec<T>) -> Self {
-        let largest = values.iter().fold(T::ZERO, |largest, value| largest.larger(value.abs()));
-        Self::above(values, vec![largest])
+        let floor = largest(&values);
+        Self::above(values, vec![floor])
     }
 
     /// Numbers that must be right relative to themselves or their `floors`, which repeat.

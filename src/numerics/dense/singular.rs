@@ -12,7 +12,7 @@ use super::{Matrix, PANEL, add_multiple, dot};
 use crate::numerics::blocks::Blocks;
 use crate::numerics::monitor::checkpoint;
 use crate::numerics::precision::{Answer, Computation, Stir, afford, is_widest, resolved, settle};
-use crate::numerics::real::{Real, vectorised};
+use crate::numerics::real::{Real, Wide, largest, vectorised};
 use crate::numerics::{Error, Result, random};
 
 /// Singular values that are sought side by side.
@@ -62,16 +62,12 @@ impl<T: Real> Matrix<T> {
     pub fn singular_values(self) -> Result<Vec<T>> {
         let tall = if self.rows < self.columns { self.transpose()? } else { self };
         let count = tall.columns;
-        let entries: Vec<f64> =
-            tall.bidiagonalise()?.into_iter().map(|entry| entry.to_f64().abs()).collect();
-        if T::UNBOUNDED && entries.contains(&f64::INFINITY) {
-            return Err(Error::Overflow("the largest singular value".into()));
-        }
-        resolved(entries.iter().all(|entry| entry.is_finite()))?;
-        let values = Blocks::new::<f64>(count, SEARCHES, 64 * 20 * count)?.concat(|ranks| {
-            let values = bisect::<SEARCHES>(&entries, ranks.start);
-            Ok(values[..ranks.len()].iter().map(|&value| value.into()).collect())
-        })?;
+        let entries = tall.bidiagonalise()?;
+        // Only this many digits can resolve values so unequal that the pivots pass the range of `f64`.
+        let values = match T::BITS > 500 {
+            true => bidiagonal_values::<T, Wide<2>>(&entries, count, 0)?,
+            false => bidiagonal_values::<T, f64>(&entries, count, largest(&entries).exponent())?,
+        };
         check_resolved(&values).map(|()| values)
     }
 
@@ -112,8 +108,7 @@ impl<T: Real> Matrix<T> {
     /// The largest singular value, by the Lanczos bidiagonalisation of Golub and Kahan. Rounding the
     /// entries moves it by no more than a rounding, so the iteration is in `f64`.
     pub fn norm(&self) -> Result<T> {
-        let power =
-            self.entries.iter().fold(T::ZERO, |most, entry| most.larger(entry.abs())).exponent();
+        let power = largest(&self.entries).exponent();
         let unit = T::ONE.scaled(-power);
         let matrix = Matrix::from_fn(self.rows, self.columns, |i, j| (self[i][j] * unit).to_f64())?;
         resolved(matrix.entries.iter().all(|entry| entry.is_finite()))?;
@@ -134,8 +129,21 @@ impl<T: Real> Matrix<T> {
             }
             entries.push(next);
         }
-        Ok(T::from(bisect::<1>(&entries, 0)[0]).scaled(power))
+        Ok(T::from(bisect::<f64, 1>(&entries, 0)[0]).scaled(power))
     }
+}
+
+/// The singular values of a bidiagonal matrix, found in `S` and in units of 2^`unit`.
+fn bidiagonal_values<T: Real, S: Real>(entries: &[T], count: usize, unit: i64) -> Result<Vec<T>> {
+    let entries: Vec<f64> = entries.iter().map(|entry| entry.scaled(-unit).to_f64()).collect();
+    if T::UNBOUNDED && entries.iter().any(|entry| entry.is_infinite()) {
+        return Err(Error::Overflow("the largest singular value".into()));
+    }
+    resolved(entries.iter().all(|entry| entry.is_finite()))?;
+    Blocks::new::<S>(count, SEARCHES, 64 * 20 * count)?.concat(|ranks| {
+        let values = bisect::<S, SEARCHES>(&entries, ranks.start);
+        Ok(values[..ranks.len()].iter().map(|&value| T::from(value).scaled(unit)).collect())
+    })
 }
 
 /// Asks for more digits unless the smallest of these descending values stands well clear of a
@@ -170,7 +178,7 @@ pub(super) fn orthonormalise(vector: &mut [f64], found: &mut Vec<Vec<f64>>) -> f
 /// The last entry of the leading unit eigenvector of the tridiagonal matrix with a zero diagonal
 /// and these entries beside it. The recurrence runs the way in which the vector grows.
 fn last_component(entries: &[f64]) -> f64 {
-    let [value] = bisect(entries, 0);
+    let [value] = bisect::<f64, 1>(entries, 0);
     let (mut current, mut carried, mut squares) = (1.0_f64, 0.0, 1.0_f64);
     for &entry in entries.iter().rev() {
         (current, carried) = ((value * current - carried) / entry, entry * current);
@@ -182,30 +190,36 @@ fn last_component(entries: &[f64]) -> f64 {
 /// The singular values of ranks `first`, `first` + 1, … of a bidiagonal matrix with these
 /// interleaved entries. They are eigenvalues of the matrix of [`last_component`], whose pivots
 /// count those above a trial value. Halving the range of bit patterns reaches any size in 63 steps.
-fn bisect<const N: usize>(entries: &[f64], first: usize) -> [f64; N] {
+fn bisect<S: Real, const N: usize>(entries: &[f64], first: usize) -> [f64; N] {
     let mut bits = [0_u64; N];
+    for place in (0..63).rev() {
+        let above =
+            count_above(entries, bits.map(|bits| S::from(f64::from_bits(bits | 1 << place))));
+        for lane in 0..N {
+            bits[lane] |= u64::from(above[lane] > first + lane) << place;
+        }
+    }
+    // The search ends on the last number below the value.
+    bits.map(|bits| if f64::from_bits(bits).is_normal() { f64::from_bits(bits + 1) } else { 0.0 })
+}
+
+fn count_above<S: Real, const N: usize>(entries: &[f64], trials: [S; N]) -> [usize; N] {
+    let (mut pivots, mut above) = (trials, [0; N]);
     vectorised(
         #[inline(always)]
         || {
-            for place in (0..63).rev() {
-                let trial = bits.map(
-                    #[inline(always)]
-                    |bits| f64::from_bits(bits | 1 << place),
-                );
-                let (mut pivot, mut above) = (trial, [0_usize; N]);
-                for &entry in entries {
-                    for lane in 0..N {
-                        let term = if entry == 0.0 { 0.0 } else { entry * (entry / pivot[lane]) };
-                        pivot[lane] = trial[lane] - term;
-                        above[lane] += usize::from(pivot[lane] < 0.0);
-                    }
-                }
+            for &entry in entries {
+                let entry = S::from(entry);
                 for lane in 0..N {
-                    bits[lane] |= u64::from(above[lane] > first + lane) << place;
+                    let term =
+                        if entry == S::ZERO { entry } else { entry * (entry / pivots[lane]) };
+                    let pivot = trials[lane] - term;
+                    pivots[lane] =
+                        if pivot == S::ZERO { trials[lane] * 1e-20.into() } else { pivot };
+                    above[lane] += usize::from(pivot < S::ZERO);
                 }
             }
         },
     );
-    // The search ends on the last number below the value.
-    bits.map(|bits| if f64::from_bits(bits).is_normal() { f64::from_bits(bits + 1) } else { 0.0 })
+    above
 }

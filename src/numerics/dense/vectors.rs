@@ -9,7 +9,7 @@ use super::{Matrix, dot, singular_values};
 use crate::numerics::Result;
 use crate::numerics::monitor::checkpoint;
 use crate::numerics::precision::{Answer, Computation, Stir, afford, resolved, settle};
-use crate::numerics::real::{Real, vectorised};
+use crate::numerics::real::{Real, largest, vectorised};
 
 const MAX_SWEEPS: usize = 100;
 
@@ -93,8 +93,7 @@ impl<T: Real> Matrix<T> {
         let tolerance = T::from(16.0 * self.columns as f64).scaled(-2 * bits);
         let mut squares: Vec<T> = (0..self.rows).map(|i| dot(&self[i], &self[i])).collect();
         // Rows that are all rounding error would never become orthogonal.
-        let noise =
-            squares.iter().fold(T::ZERO, |a, &b| a.larger(b)).scaled(-4 * i64::from(T::BITS));
+        let noise = largest(&squares).scaled(-4 * i64::from(T::BITS));
         let mut turned = false;
         for i in 0..self.rows {
             let longest =

@@ -15,7 +15,7 @@ use super::{Experiment, check_finite};
 use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::{LANES, finish};
 use crate::numerics::precision::{Answer, afford, resolved};
-use crate::numerics::real::{Real, Wide, vectorised};
+use crate::numerics::real::{Real, Wide, largest, vectorised};
 use crate::numerics::{Error, Interval, Result};
 
 /// The search ends when d(θ − θ_max) is below this, which leaves a relative error of half its square.
@@ -134,7 +134,7 @@ impl<'a> Interpolation<'a> {
             };
             Ok(block.map(weight).collect())
         })?;
-        let largest = weights.iter().fold(Wide::ZERO, |most, &weight| most.larger(weight));
+        let largest = largest(&weights);
         let share = |&weight: &Wide<2>| Some((weight / largest).to_f64()).filter(|&s| s > 1e-200);
         Ok(Self { nodes, shares: weights.iter().map(share).collect(), weights, largest })
     }

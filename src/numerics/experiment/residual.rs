@@ -64,7 +64,10 @@ fn precise_values<T: Real>(function: &dyn Function, points: &[T]) -> Option<Vec<
 struct Residual<T> {
     target: Target,
     phi: Sequence<T>,
+    /// Those of p̂, times the stretch.
     coefficients: Matrix<T>,
+    /// Without it, p and p̂ could cancel to the same rounding error in every run.
+    stretch: T,
 }
 
 impl<T: Real> Residual<T> {
@@ -72,7 +75,11 @@ impl<T: Real> Residual<T> {
         Blocks::new::<T>(points.len(), BLOCK, FORMULA + 8 * self.phi.degree())?.concat(|block| {
             let truth = self.target.values::<T>(&points[block.clone()])?;
             let fitted = self.coefficients.times(&self.phi.values(&points[block])?)?;
-            Ok(truth.into_iter().zip(fitted.entries).map(|(p, fitted)| p - fitted).collect())
+            Ok(truth
+                .into_iter()
+                .zip(fitted.entries)
+                .map(|(p, fitted)| (p * self.stretch - fitted) / self.stretch)
+                .collect())
         })
     }
 }
@@ -108,10 +115,14 @@ impl Question for Residuals<'_> {
         }
         let mut coefficients =
             Matrix::row(solver.fit(|block| self.target.values(&solver.nodes[block]))?);
-        // A residual that is only a rounding could otherwise be the same rounding in two runs.
-        coefficients.scale(T::ONE + solver.stir.step());
-        let residual =
-            Residual { target: self.target.clone(), phi: solver.phi.clone(), coefficients };
+        let stretch = solver.stretch();
+        coefficients.scale(stretch);
+        let residual = Residual {
+            target: self.target.clone(),
+            phi: solver.phi.clone(),
+            coefficients,
+            stretch,
+        };
         let values = residual.values(self.points)?;
         let answer = match self.accuracy {
             Accuracy::Above(floors) => {

@@ -88,6 +88,11 @@ impl<'a, T: Real> Solver<'a, T> {
         Ok(Self { experiment, nodes, stir, weighting, phi, factor })
     }
 
+    /// The stretch of this run.
+    pub fn stretch(&self) -> T {
+        self.stir.stretch.into()
+    }
+
     /// d + 1.
     pub fn order(&self) -> usize {
         self.phi.degree() + 1

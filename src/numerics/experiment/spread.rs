@@ -22,6 +22,7 @@ use crate::numerics::real::{Real, vectorised};
 pub(super) enum Spread<T> {
     /// The coefficients are independent, and each has this deviation.
     Independent(T),
+    /// S times the run's stretch, so that sums in which it cancels round differently in each run.
     Full(Matrix<T>),
 }
 
@@ -31,7 +32,11 @@ impl<T: Real> Solver<'_, T> {
         match (other, &self.experiment.weights, &self.factor) {
             (Some(noise), ..) => self.spread_for(noise),
             (_, Weights::Gls, None) => Ok(Spread::Independent(T::ONE)),
-            (_, Weights::Gls, _) => Ok(Spread::Full(self.solve(Matrix::identity(self.order())?)?)),
+            (_, Weights::Gls, _) => {
+                let mut stretch = Matrix::identity(self.order())?;
+                stretch.scale(self.stretch());
+                Ok(Spread::Full(self.solve(stretch)?))
+            }
             _ => self.spread_for(self.experiment.checked_noise()?),
         }
     }
@@ -52,10 +57,7 @@ impl<T: Real> Solver<'_, T> {
             Correlation::Dense(covariance) => {
                 let weighted = self.weighted(0..self.nodes.len())?;
                 let stretched = Matrix::from_columns(&covariance.matrix, self.stir.stretch)?;
-                let mut middle =
-                    weighted.times_transposed(&stretched)?.times_transposed(&weighted)?;
-                middle.scale(T::from(self.stir.stretch).recip());
-                middle
+                weighted.times_transposed(&stretched)?.times_transposed(&weighted)?
             }
         };
         Ok(Spread::Full(self.solve(self.solve(middle)?.transpose()?)?))
@@ -64,7 +66,8 @@ impl<T: Real> Solver<'_, T> {
     /// Expands the φ_k in the polynomials that are orthonormal for w²σ², unless that underflows.
     fn diagonal_spread(&self, sigma: &PerNode) -> Result<Option<Spread<T>>> {
         let (w, indices) = (&self.weighting.diagonal, 0..self.nodes.len());
-        let square = |i| w.at(i) * sigma.at(i).into() * (w.at(i) * sigma.at(i).into());
+        let square =
+            |i| w.at(i) * sigma.at(i).into() * (w.at(i) * sigma.at(i).into()) * self.stretch();
         let squares: Vec<T> = indices.clone().map(square).collect();
         let lost = |i: usize| {
             squares[i] < NEAR_UNDERFLOW.into() && w.at(i) != T::ZERO && sigma.at(i) != 0.0
@@ -80,7 +83,7 @@ impl<T: Real> Solver<'_, T> {
         Ok(Some(Spread::Full(self.phi.expanded_in(&psi)?.gram()?)))
     }
 
-    /// ΦᵀWΣWΦ = ZᵀZ for AR(1) noise, where z_i = σ_i (WΦ)_i + ρ z_{i+1}, and then every z_i but the
+    /// The stretch times ΦᵀWΣWΦ. That is ZᵀZ for AR(1) noise, where z_i = σ_i (WΦ)_i + ρ z_{i+1}, and then every z_i but the
     /// first is scaled by √(1 − ρ²).
     fn markov_products(&self, sigma: &PerNode, rho: f64) -> Result<Matrix<T>> {
         let (n, order) = (self.nodes.len(), self.order());
@@ -92,7 +95,7 @@ impl<T: Real> Solver<'_, T> {
             let block = start..n.min(start + length);
             task.advance(block.len())?;
             let mut rows = self.weighted(block.clone())?;
-            let stretched = |i| T::from(sigma.at(i)) * self.stir.stretch.into();
+            let stretched = |i| T::from(sigma.at(i)) * self.stretch();
             rows.scale_columns(&block.map(stretched).collect::<Vec<T>>());
             accumulate_backwards(&mut rows, rho.into(), &mut z);
             add_multiple(&mut sum.entries, T::ONE, &rows.gram()?.entries);
@@ -101,7 +104,7 @@ impl<T: Real> Solver<'_, T> {
         for (row, &first) in sum.rows_mut().zip(&z) {
             add_multiple(row, T::from(rho) * rho.into() * first, &z);
         }
-        sum.scale((T::from(self.stir.stretch) * self.stir.stretch.into()).recip());
+        sum.scale(self.stretch().recip());
         Ok(sum)
     }
 }

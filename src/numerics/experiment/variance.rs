@@ -14,7 +14,7 @@ use super::{Experiment, Noise, check_finite};
 use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::{Matrix, dot};
 use crate::numerics::precision::{Answer, NEAR_UNDERFLOW};
-use crate::numerics::real::Real;
+use crate::numerics::real::{Real, largest};
 use crate::numerics::{Result, limits};
 
 /// Sums of squares are kept in units of 2^200, so that an overflow can be told from a breakdown.
@@ -134,9 +134,8 @@ impl Question for Trace<'_> {
             }
             Spread::Full(s) => {
                 let products = solver.connection(&self.basis)?.gram()?;
-                Answer::each(vec![
-                    (0..s.rows).fold(T::ZERO, |sum, k| sum + dot(&s[k], &products[k])),
-                ])
+                let trace = (0..s.rows).fold(T::ZERO, |sum, k| sum + dot(&s[k], &products[k]));
+                Answer::each(vec![trace / solver.stretch()])
             }
         };
         Ok((answer, ()))
@@ -161,7 +160,10 @@ impl Question for VarianceAt<'_> {
                         values.scale(*deviation);
                         values.column_products(&values)
                     }
-                    Spread::Full(s) => s.times(&values)?.column_products(&values),
+                    Spread::Full(s) => {
+                        let forms = s.times(&values)?.column_products(&values);
+                        forms.into_iter().map(|form| form / solver.stretch()).collect()
+                    }
                 })
             })?;
         Ok((Answer::each(variances), ()))
@@ -180,7 +182,9 @@ impl Question for Covariance<'_> {
                 transposed.gram()?
             }
             Spread::Full(s) => {
-                transposed.times_transposed(&s)?.times_transposed(&transposed)?.mirrored()
+                let mut product = transposed.times_transposed(&s)?.times_transposed(&transposed)?;
+                product.scale(solver.stretch().recip());
+                product.mirrored()
             }
         };
         let order = covariance.rows;
@@ -209,7 +213,7 @@ impl Question for DataMap<'_> {
         // Each column stands alone, because the noise may be far larger at one node than another.
         let mut floors = Vec::with_capacity(entries.len());
         for column in entries.chunks(to_basis.rows) {
-            let size = column.iter().fold(T::from(NEAR_UNDERFLOW), |most, v| most.larger(v.abs()));
+            let size = largest(column).larger(NEAR_UNDERFLOW.into());
             floors.extend(column.iter().map(|_| size));
         }
         Ok((Answer::above(entries, floors), to_basis.rows))

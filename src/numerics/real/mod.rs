@@ -144,6 +144,11 @@ impl Real for f64 {
     }
 }
 
+/// The largest absolute value, or 0 if there is none.
+pub(crate) fn largest<T: Real>(values: &[T]) -> T {
+    values.iter().fold(T::ZERO, |most, value| most.larger(value.abs()))
+}
+
 /// Runs `kernel` with the widest vector instructions that this processor has, and with its fused
 /// multiply-add. The closure, and all that it calls, must be `#[inline(always)]`.
 ///
