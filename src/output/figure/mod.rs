@@ -15,6 +15,8 @@ mod warnings;
 pub use sample::View;
 pub use series::{Points, Series, Shape};
 
+use std::path::PathBuf;
+
 use crate::numerics::Interval;
 use label::Label;
 
@@ -29,6 +31,8 @@ pub struct Figure {
     pub size: Option<[f64; 2]>,
     /// A title above all the panels.
     pub title: String,
+    /// The file that it has been written to, so that a script need not write another.
+    pub file: Option<PathBuf>,
 }
 
 /// A pair of axes and what is drawn on them.

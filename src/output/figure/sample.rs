@@ -18,14 +18,22 @@ const ZOOMS: usize = 16;
 const INVISIBLE: f64 = 5e-4;
 
 /// How the user asked to see a function.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
+    /// The interval for a function that has none of its own.
+    pub domain: Interval,
     /// The interval to draw on, in place of the function's own.
     pub on: Option<Interval>,
     /// Whether the horizontal axis is logarithmic.
     pub log_x: bool,
     /// Whether the vertical axis is logarithmic.
     pub log_y: bool,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self { domain: Interval::STANDARD, on: None, log_x: false, log_y: false }
+    }
 }
 
 impl View {
