@@ -55,6 +55,52 @@ impl<T: Real> JacobiMatrix<T> {
         let beta = squares[1..].iter().map(|square| square.sqrt()).collect();
         Ok(Self { mass: squares[0], alpha, beta })
     }
+
+    /// The matrix of the sum of two measures, from theirs of the same order, in O(order²).
+    ///
+    /// With the rows of the two interleaved, and the roots of the masses as a border, the matrix has a
+    /// second diagonal on each side. Rotations chase its entries off the end.
+    pub fn merged(&self, other: &Self) -> Self {
+        let order = self.alpha.len();
+        // Row i holds the entries (i, i) to (i, i + 3), the last being the bulge.
+        let mut band = vec![[T::ZERO; 4]; 2 * order + 3];
+        for (side, matrix) in [(1, self), (2, other)] {
+            band[0][side] = matrix.mass.sqrt();
+            (0..order).for_each(|k| band[2 * k + side][0] = matrix.alpha[k]);
+            (0..order - 1).for_each(|k| band[2 * k + side][2] = matrix.beta[k]);
+        }
+        for row in 0..order {
+            annihilate(&mut band, row, row + 1);
+            (row + 3..2 * order)
+                .step_by(2)
+                .for_each(|plane| annihilate(&mut band, plane - 2, plane));
+        }
+        let alpha = band[1..=order].iter().map(|row| row[0]).collect();
+        let beta = band[1..order].iter().map(|row| row[1].abs()).collect();
+        Self { mass: self.mass + other.mass, alpha, beta }
+    }
+}
+
+/// Rotates rows and columns p and p + 1 of a symmetric band, to make its entry (`row`, p + 1) zero.
+fn annihilate<T: Real>(band: &mut [[T; 4]], row: usize, p: usize) {
+    let (x, y) = (band[row][p - row], band[row][p + 1 - row]);
+    let radius = (x * x + y * y).sqrt();
+    if radius == T::ZERO {
+        return;
+    }
+    let (c, s) = (x / radius, y / radius);
+    let turn = |u: T, v: T| (c * u + s * v, c * v - s * u);
+    for (above, entries) in band.iter_mut().enumerate().take(p).skip(row) {
+        (entries[p - above], entries[p + 1 - above]) =
+            turn(entries[p - above], entries[p + 1 - above]);
+    }
+    band[row][p + 1 - row] = T::ZERO;
+    let (upper, lower) = (turn(band[p][0], band[p][1]), turn(band[p][1], band[p + 1][0]));
+    (band[p][0], band[p][1]) = turn(upper.0, lower.0);
+    band[p + 1][0] = turn(upper.1, lower.1).1;
+    for k in 1..3 {
+        (band[p][k + 1], band[p + 1][k]) = turn(band[p][k + 1], band[p + 1][k]);
+    }
 }
 
 /// The state of each point's chain of rotations, last point first.
@@ -147,6 +193,19 @@ mod tests {
             (matrix.beta[k - 1] - beta).abs() + (matrix.alpha[k] - T::from((n - 1.0) / 2.0)).abs()
         });
         errors.map(|error| error.to_f64() / n).sum::<f64>() / order as f64
+    }
+
+    #[test]
+    fn merging_halves_gives_the_matrix_of_the_whole() {
+        let part = |points: std::ops::Range<i32>| {
+            JacobiMatrix::of(points.map(|i| (f64::from(i), 1.0)), 12).unwrap()
+        };
+        for split in [0, 3, 20] {
+            let (merged, whole) = (part(0..split).merged(&part(split..40)), part(0..40));
+            let pairs =
+                merged.alpha.iter().zip(&whole.alpha).chain(merged.beta.iter().zip(&whole.beta));
+            assert!(merged.mass == 40.0 && pairs.into_iter().all(|(a, b)| (a - b).abs() < 1e-12));
+        }
     }
 
     #[test]

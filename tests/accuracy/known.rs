@@ -53,7 +53,7 @@ fn the_error_keeps_its_digits_where_a_dense_factorisation_keeps_none() {
 
 #[test]
 fn repeating_every_node_divides_the_error() {
-    for copies in [3, 200] {
+    for copies in [3, 1200] {
         let once = equispaced(61, 60);
         let repeated = once.clone().with_nodes(once.nodes.repeat(copies));
         assert_close(repeated.error().unwrap(), 7.116926095375154e27 / copies as f64, 1e-11);

@@ -3,5 +3,6 @@
 mod big;
 mod known;
 mod problems;
+mod properties;
 mod reference;
 mod sweep;

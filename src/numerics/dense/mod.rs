@@ -202,24 +202,19 @@ fn tile<T: Real>(a: [&[T]; TILE], b: [&[T]; TILE], length: usize) -> [[T; TILE];
         return a.map(|a| b.map(|b| dot(&a[..length], b)));
     }
     let whole = length / LANES;
-    let [a_chunks, b_chunks] =
-        [a, b].map(|rows| rows.map(|row| &row.as_chunks::<LANES>().0[..whole]));
     vectorised(
         #[inline(always)]
         || {
+            let [a0, a1, a2, a3] =
+                [lanes(a[0], whole), lanes(a[1], whole), lanes(a[2], whole), lanes(a[3], whole)];
+            let [b0, b1, b2, b3] =
+                [lanes(b[0], whole), lanes(b[1], whole), lanes(b[2], whole), lanes(b[3], whole)];
             let mut sums = [[[T::ZERO; LANES]; TILE]; TILE];
-            for chunk in 0..whole {
-                let left = [0, 1, 2, 3].map(
-                    #[inline(always)]
-                    |i| a_chunks[i][chunk],
-                );
-                let right = [0, 1, 2, 3].map(
-                    #[inline(always)]
-                    |j| b_chunks[j][chunk],
-                );
-                for (sums, left) in sums.iter_mut().zip(&left) {
-                    for (sum, right) in sums.iter_mut().zip(&right) {
-                        accumulate(sum, left, right);
+            for k in 0..whole {
+                let (left, right) = ([a0[k], a1[k], a2[k], a3[k]], [b0[k], b1[k], b2[k], b3[k]]);
+                for i in 0..TILE {
+                    for j in 0..TILE {
+                        accumulate(&mut sums[i][j], &left[i], &right[j]);
                     }
                 }
             }
@@ -235,6 +230,11 @@ fn tile<T: Real>(a: [&[T]; TILE], b: [&[T]; TILE], length: usize) -> [[T; TILE];
             totals
         },
     )
+}
+
+#[inline(always)]
+fn lanes<T>(row: &[T], count: usize) -> &[[T; LANES]] {
+    &row.as_chunks().0[..count]
 }
 
 #[inline(always)]

@@ -8,13 +8,16 @@
 //!    ε², does no harm, and many points need no sorting.
 //! 3. Otherwise equal points are merged first, and the rest must be distinct at this precision.
 
+use std::ops::Range;
+
 use rayon::slice::ParallelSliceMut;
 
 use super::sequence::Sequence;
 use super::{PerNode, moments};
 use crate::numerics::blocks::Blocks;
 use crate::numerics::givens::JacobiMatrix;
-use crate::numerics::precision::{Stir, afford, resolved};
+use crate::numerics::monitor::checkpoint;
+use crate::numerics::precision::{Stir, resolved};
 use crate::numerics::real::{Real, vectorised};
 use crate::numerics::{Basis, Map, Measure, Result, Rule, limits};
 
@@ -22,7 +25,7 @@ use crate::numerics::{Basis, Map, Measure, Result, Rule, limits};
 const MANY: usize = 1 << 13;
 
 /// Multiplications that take as long as one Givens rotation.
-const ROTATION: f64 = 20.0;
+const ROTATION: usize = 20;
 
 /// The measure Σ w_i δ(x_i), in which some weight is positive.
 pub(crate) struct Atoms<'a, T> {
@@ -42,13 +45,21 @@ impl<T: Real> Atoms<'_, T> {
         }
         let (centre, inverse) = (T::from(map.centre), T::from(map.scale).recip());
         let in_t = |(x, w): (f64, T)| ((T::from(x) - centre) * inverse, w);
-        afford::<T>(ROTATION * self.points.len() as f64 * degree.min(self.points.len()) as f64)?;
-        if self.points.len() > MANY.max(4 * degree) {
-            let matrix = nudged(JacobiMatrix::of(self.positive().map(in_t), degree + 1)?, stir);
+        let (n, order) = (self.points.len(), degree + 1);
+        let blocks = Blocks::new::<T>(n, 4 * MANY.max(64 * order), ROTATION * order.min(n))?;
+        if n > MANY.max(4 * order) {
+            let parts = blocks.concat(|block| {
+                Ok(vec![JacobiMatrix::of(self.positive(block).map(in_t), order)?])
+            })?;
+            let whole = parts[1..]
+                .iter()
+                .try_fold(parts[0].clone(), |sum, part| checkpoint().map(|()| sum.merged(part)))?;
+            let matrix = nudged(whole, stir);
             if let (sequence, true) = conditioned(matrix, map, T::BITS)? {
                 return Ok(sequence);
             }
         }
+        drop(blocks);
         let merged = self.merged()?;
         let matrix = nudged(
             JacobiMatrix::of(merged.iter().copied().map(in_t), merged.len().min(degree + 1))?,
@@ -65,7 +76,7 @@ impl<T: Real> Atoms<'_, T> {
     /// The distinct points of positive weight, ascending, with their total weights.
     fn merged(&self) -> Result<Vec<(f64, T)>> {
         let mut atoms = limits::reserve(self.points.len(), "sorting the nodes")?;
-        atoms.extend(self.positive());
+        atoms.extend(self.positive(0..self.points.len()));
         // A stable sort fixes the order in which the weights of a point are added.
         match atoms.len() > MANY {
             true => atoms.par_sort_by(|a, b| a.0.total_cmp(&b.0)),
@@ -75,8 +86,8 @@ impl<T: Real> Atoms<'_, T> {
         Ok(atoms)
     }
 
-    fn positive(&self) -> impl Iterator<Item = (f64, T)> {
-        let atoms = self.points.iter().enumerate().map(|(i, &x)| (x, self.weights.at(i)));
+    fn positive(&self, block: Range<usize>) -> impl Iterator<Item = (f64, T)> {
+        let atoms = block.map(|i| (self.points[i], self.weights.at(i)));
         atoms.filter(|&(_, w)| w != T::ZERO)
     }
 
