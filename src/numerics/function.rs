@@ -4,9 +4,13 @@ use rayon::prelude::*;
 
 use super::formula::Formula;
 use super::monitor::Task;
-use super::{Polynomial, Result, limits};
+use super::real::Double;
+use super::{Interval, Landmarks, Polynomial, Precise, Result, limits};
 
 const POINTS_PER_JOB: usize = 1 << 14;
+
+/// The step, relative to x, over which a function of `f64` shows its slope and its rounding noise.
+const STRIDE: f64 = 2.3e-13;
 
 /// A real function of one variable: a density, a target or an integrand.
 ///
@@ -34,8 +38,7 @@ pub trait Function: Send + Sync {
 
     /// The values at any number of points, on all threads if there are many.
     fn sample(&self, points: &[f64]) -> Result<Vec<f64>> {
-        let mut values = limits::reserve(points.len(), "this vector")?;
-        values.resize(points.len(), 0.0);
+        let mut values = limits::zeros(points.len(), "this vector")?;
         if points.len() <= 2 * POINTS_PER_JOB {
             self.evaluate(points, &mut values)?;
             return Ok(values);
@@ -48,6 +51,34 @@ pub trait Function: Send + Sync {
                 outcome.and_then(|()| task.advance(points.len())).err()
             });
         failure.map_or(Ok(values), Err)
+    }
+
+    /// The values at points that may lie between two `f64`, as precisely as they can be had.
+    ///
+    /// By default a slope carries each value from the nearest `f64` to the point, and the rounding
+    /// noise is judged from two neighbours.
+    fn precisely(&self, points: &[Double]) -> Result<Vec<Precise>> {
+        let around = |x: &Double| [1.0 - STRIDE, 1.0, 1.0 + STRIDE].map(|factor| x.high * factor);
+        let stencils: Vec<[f64; 3]> = points.iter().map(around).collect();
+        let values = self.sample(stencils.as_flattened())?;
+        let samples = points.iter().zip(stencils).zip(values.as_chunks().0);
+        let estimate =
+            |((x, [a, b, c]), &[left, value, right]): ((&Double, [f64; 3]), &[f64; 3])| {
+                let (rise, error) = (right - left, f64::EPSILON * value.abs() + Precise::UNDERFLOW);
+                let bend = (right - value) - rise * ((c - b) / (c - a));
+                if !bend.is_finite() {
+                    return Precise { value: value.into(), error };
+                }
+                let error = error + bend.abs() + rise.abs() * (f64::EPSILON / STRIDE / 2.0);
+                Precise { value: Double::sum(value, rise * (x.low / (c - a))), error }
+            };
+        Ok(samples.map(estimate).collect())
+    }
+
+    /// Where the function may have a kink, a jump, a singularity or a narrow peak. `None` means
+    /// that it cannot tell, and has to be scanned.
+    fn landmarks(&self, _on: Interval) -> Result<Option<Landmarks>> {
+        Ok(None)
     }
 }
 

@@ -3,6 +3,7 @@
 //! It knows nothing of the language and does no I/O. Every function returns digits that are
 //! right, or an [`Error`] that says why it cannot.
 
+mod adaptive;
 mod blocks;
 mod dense;
 mod elementary;
@@ -24,11 +25,13 @@ pub mod random;
 pub mod real;
 mod recurrence;
 
+pub use adaptive::{Extremum, Landmarks, integrate, maximum, minimum};
 pub use dense::{SingularVectors, condition_number, singular_values, singular_vectors};
 pub use elementary::{Elementary, Operand, Operator};
 pub use error::{Error, Result};
 pub use experiment::{Bias, Bounds, Experiment, Noise, PerNode, Weights};
 pub use family::Family;
+pub use formula::Precise;
 pub use function::Function;
 pub use interval::Interval;
 pub use map::Map;

@@ -5,6 +5,7 @@
 //! Reference: Gautschi, *Orthogonal Polynomials: Computation and Approximation* (2004), §1.3.
 
 use super::quadrature::{self, Rule};
+use super::real::Double;
 use super::{Family, Map, Result};
 
 /// The first n rows of a recurrence. They define q_0, …, q_n and the n-point Gauss rule.
@@ -98,6 +99,22 @@ impl Recurrence {
             *next = ((t - alpha) * current - below) / beta;
             (below, current) = (beta * current, *next);
         }
+    }
+
+    /// log Σ q_k(x)² over k ≤ `degree`, which stays in range where the sum would not.
+    pub(super) fn log_kernel(&self, x: Double, degree: usize) -> f64 {
+        let t = self.map.to_precise_t(x).high.clamp(-1e250, 1e250);
+        let (mut below, mut current, mut sum, mut log) = (0.0, 1.0_f64, 1.0, -self.mass.ln());
+        for (alpha, beta) in self.alpha.iter().zip(&self.beta).take(degree) {
+            (below, current) = (beta * current, ((t - alpha) * current - below) * beta.recip());
+            let size = current.abs();
+            if size > 1e20 {
+                (below, current, sum) = (below / size, current / size, sum / size / size);
+                log += 2.0 * size.ln();
+            }
+            sum += current * current;
+        }
+        log + sum.ln()
     }
 
     /// The n-point Gauss rule with its points in t. The weights sum to the mass.

@@ -51,7 +51,10 @@ fn check_gauss(family: Family, n: usize) {
     for i in checked.filter(|&i| w[i] / family.mass() > 1e-280) {
         let (node, weight) = polished(&rows, x[i]);
         assert_close(x[i], node, if family == Family::Legendre { 1.2e-16 } else { 0.0 });
-        assert_close(w[i], weight * family.mass(), 7e-16);
+        assert!(
+            (w[i] / family.mass() / weight - 1.0).abs() < 7e-16,
+            "{family:?}, weight {i} of {n}"
+        );
     }
 }
 

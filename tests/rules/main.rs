@@ -2,6 +2,9 @@
 //! higher precision.
 
 mod classical;
+mod integrals;
+mod measures;
+mod polynomials;
 
 use orthofit::numerics::Interval;
 

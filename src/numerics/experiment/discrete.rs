@@ -12,11 +12,11 @@ use std::ops::Range;
 
 use rayon::slice::ParallelSliceMut;
 
-use super::sequence::Sequence;
 use super::{PerNode, moments};
 use crate::numerics::blocks::Blocks;
 use crate::numerics::givens::JacobiMatrix;
 use crate::numerics::monitor::checkpoint;
+use crate::numerics::polynomial::Sequence;
 use crate::numerics::precision::{Stir, resolved};
 use crate::numerics::real::{Real, vectorised};
 use crate::numerics::{Basis, Map, Measure, Result, Rule, limits};

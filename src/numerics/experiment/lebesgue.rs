@@ -9,11 +9,11 @@
 use std::cmp::Ordering;
 use std::f64::consts::PI;
 
-use super::sequence::Sequence;
 use super::solver::{Question, Solver};
 use super::{Experiment, check_finite};
 use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::{LANES, finish};
+use crate::numerics::polynomial::Sequence;
 use crate::numerics::precision::{Answer, afford, resolved};
 use crate::numerics::real::{Real, Wide, largest, vectorised};
 use crate::numerics::{Error, Interval, Result};

@@ -10,7 +10,6 @@ mod lebesgue;
 mod moments;
 mod noise;
 mod residual;
-mod sequence;
 mod solver;
 mod spectrum;
 mod spread;
@@ -23,7 +22,7 @@ pub use bias::Bias;
 pub use noise::{Noise, PerNode};
 pub use spectrum::Bounds;
 pub use weights::Weights;
-pub(super) use {discrete::Atoms, sequence::Sequence, weights::Weighting};
+pub(super) use {discrete::Atoms, weights::Weighting};
 
 use super::{Basis, Error, Family, Function, Interval, Measure, Result};
 use crate::number;

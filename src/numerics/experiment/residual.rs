@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::sequence::Sequence;
 use super::solver::{Question, Solver};
 use super::weights::BLOCK;
 use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::Matrix;
+use crate::numerics::polynomial::Sequence;
 use crate::numerics::precision::{Answer, afford, resolved, unresolved};
 use crate::numerics::real::Real;
 use crate::numerics::{Function, Result};

@@ -8,11 +8,11 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::discrete::Atoms;
-use super::sequence::Sequence;
 use super::weights::{BLOCK, Weighting};
 use super::{Experiment, Weights, check_finite};
 use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::{Matrix, dot};
+use crate::numerics::polynomial::Sequence;
 use crate::numerics::precision::{Answer, Computation, Stir, resolved, settle, unresolved};
 use crate::numerics::real::Real;
 use crate::numerics::{Error, Result};

@@ -7,11 +7,11 @@
 
 use nalgebra::DMatrix;
 
-use super::sequence::Sequence;
 use super::solver::{Question, Solver};
 use super::weights::Weighting;
 use super::{Experiment, Weights, check_finite};
 use crate::numerics::dense::Matrix;
+use crate::numerics::polynomial::Sequence;
 use crate::numerics::precision::{Answer, Computation, Stir, settle};
 use crate::numerics::real::Real;
 use crate::numerics::{Error, Result, SingularVectors, limits};

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::discrete::Coordinates;
 use super::noise::{Correlation, innovation};
-use super::sequence::Sequence;
 use super::{Experiment, Noise, PerNode, check_count, check_each};
 use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::Matrix;
+use crate::numerics::polynomial::Sequence;
 use crate::numerics::precision::{Stir, resolved, unresolved};
 use crate::numerics::real::{Real, vectorised};
 use crate::numerics::{Basis, Error, Result};

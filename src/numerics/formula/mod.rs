@@ -1,10 +1,15 @@
 //! A function of one variable as a straight-line program, evaluated a block of points at a time.
 
+mod bounded;
+mod landmarks;
 mod precise;
 
 use std::sync::Arc;
 
-use super::{Elementary, Function, Operand, Operator, Result};
+pub use bounded::Precise;
+
+use super::real::Double;
+use super::{Elementary, Function, Interval, Landmarks, Operand, Operator, Result};
 
 /// Short enough that a formula's intermediate values stay in the first-level cache.
 const BLOCK: usize = 256;
@@ -44,6 +49,13 @@ impl Formula {
     /// A formula from steps that each refer only to earlier ones.
     pub fn new(steps: Vec<Step>, result: Term) -> Self {
         Self { steps, result }
+    }
+
+    /// Appends a step, whose result becomes that of the formula.
+    pub fn then(&mut self, step: Step) -> Term {
+        self.steps.push(step);
+        self.result = Term::Step(self.steps.len() - 1);
+        self.result
     }
 }
 
@@ -109,5 +121,17 @@ impl Function for Formula {
             Registers { points, steps }.copy(self.result, values);
         }
         Ok(())
+    }
+
+    fn precisely(&self, points: &[Double]) -> Result<Vec<Precise>> {
+        let mut values = Vec::with_capacity(points.len());
+        for block in points.chunks(BLOCK) {
+            values.extend(self.run_precisely(block)?);
+        }
+        Ok(values)
+    }
+
+    fn landmarks(&self, on: Interval) -> Result<Option<Landmarks>> {
+        self.find_landmarks(on).map(Some)
     }
 }

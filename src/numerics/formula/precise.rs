@@ -66,7 +66,8 @@ impl Formula {
 }
 
 /// Jumps fall where they do in `f64`, and `f64` also stands in at poles and past its own range.
-fn unary<T: Real>(function: Elementary, x: T) -> Option<T> {
+#[inline(always)]
+pub(super) fn unary<T: Real>(function: Elementary, x: T) -> Option<T> {
     use Elementary::*;
     let rough = function.apply(x.to_f64());
     let cosine = || ((T::ONE - x) * (T::ONE + x)).sqrt();

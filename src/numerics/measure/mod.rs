@@ -1,15 +1,31 @@
 //! The law of X: named distributions, typed densities and discrete measures.
+//!
+//! A named law has its recurrence in closed form. The others get theirs from Givens rotations on
+//! points and weights, and keep it.
 
-use std::f64::consts::SQRT_2;
+mod atoms;
+mod averages;
+mod density;
+mod named;
+
 use std::fmt;
 use std::sync::Arc;
 
 use rand::RngExt;
+use rand_distr::weighted::WeightedIndex;
+use rayon::prelude::*;
 
+use self::atoms::Store;
+use self::density::Density;
+use super::monitor::Task;
+use super::real::Double;
 use super::{
-    Error, Family, Function, Interval, Map, Recurrence, Result, Rule, Scheme, limits, random,
+    Error, Family, Function, Interval, Map, Recurrence, Result, Rule, limits, quadrature, random,
 };
 use crate::number;
+
+/// Draws that come from one random stream.
+const DRAWS_PER_BLOCK: usize = 1 << 16;
 
 /// Which kind of measure it is, with its parameters.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +41,15 @@ pub enum Law {
 }
 
 /// A positive measure on the line. X's law is the measure scaled to mass 1. Clones share their work.
+///
+/// ```
+/// use std::sync::Arc;
+/// use orthofit::numerics::{Interval, Measure};
+///
+/// let measure = Measure::density(Arc::new(|x: f64| -x.ln()), Interval::new(0.0, 1.0)?)?;
+/// assert!((measure.gauss(1)?.x[0] - 0.25).abs() < 1e-14);
+/// # Ok::<(), orthofit::numerics::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Measure {
     law: Law,
@@ -34,75 +59,30 @@ pub struct Measure {
 
 #[derive(Clone)]
 enum Form {
-    Classical(Family, Map),
-    Density(Arc<dyn Function>),
-    Discrete(Arc<Rule>),
+    /// A density, and the classical family that it belongs to if it is a named law's.
+    Continuous(Arc<Density>, Option<(Family, Map)>),
+    Discrete(Arc<Discrete>),
 }
 
-fn positive(name: &str, value: f64) -> Result<f64> {
-    if value > 0.0 && value.is_finite() {
-        return Ok(value);
-    }
-    Err(Error::Invalid(format!(
-        "{name} must be positive and finite, but it is {}",
-        number::exact(value)
-    )))
+struct Discrete {
+    atoms: Rule,
+    recurrences: Store,
 }
 
 impl Measure {
-    fn bounded(law: Law, family: Family, on: Interval, name: &str) -> Result<Self> {
-        let map = Map::onto(on.finite(name)?);
-        Ok(Self { law, support: on, form: Form::Classical(family, map) })
-    }
-
-    /// The uniform law on a finite interval.
-    pub fn uniform(on: Interval) -> Result<Self> {
-        Self::bounded(Law::Uniform, Family::Legendre, on, "the uniform law")
-    }
-
-    /// The arcsine law on a finite interval.
-    pub fn arcsine(on: Interval) -> Result<Self> {
-        Self::bounded(Law::Arcsine, Family::Chebyshev, on, "the arcsine law")
-    }
-
-    /// The law with a density proportional to (x − lower)^(a−1) (upper − x)^(b−1).
-    pub fn beta(a: f64, b: f64, on: Interval) -> Result<Self> {
-        let family = Family::jacobi(positive("b", b)? - 1.0, positive("a", a)? - 1.0)?;
-        Self::bounded(Law::Beta { a, b }, family, on, "the beta law")
-    }
-
-    /// The normal law.
-    pub fn normal(mean: f64, sd: f64) -> Result<Self> {
-        if !mean.is_finite() {
-            return Err(Error::Invalid(format!(
-                "the mean must be finite, but it is {}",
-                number::exact(mean)
-            )));
-        }
-        let map = Map::new(mean, SQRT_2 * positive("sd", sd)?);
-        let form = Form::Classical(Family::Hermite, map);
-        Ok(Self { law: Law::Normal { mean, sd }, support: Interval::LINE, form })
-    }
-
-    /// The exponential law on [0, ∞).
-    pub fn exponential(rate: f64) -> Result<Self> {
-        let map = Map::new(0.0, positive("the rate", rate)?.recip());
-        let form = Form::Classical(Family::Laguerre { alpha: 0.0 }, map);
-        Ok(Self { law: Law::Exponential { rate }, support: Interval::HALF_LINE, form })
-    }
-
-    /// The measure with a density, which need not have mass 1.
+    /// The measure with a density, which need not have mass 1. A density that is negative, or has
+    /// no finite mass, is refused when it is first used.
     pub fn density(function: Arc<dyn Function>, on: Interval) -> Result<Self> {
-        Ok(Self { law: Law::Density, support: on, form: Form::Density(function) })
+        let form = Form::Continuous(Arc::new(Density::new(function, on)), None);
+        Ok(Self { law: Law::Density, support: on, form })
     }
 
     /// The law on `points`, with probabilities that are equal or in proportion to `weights`.
     pub fn discrete(points: &[f64], weights: Option<&[f64]>) -> Result<Self> {
-        let mut w = weights.map_or(vec![1.0; points.len()], <[f64]>::to_vec);
-        let total: f64 = w.iter().sum();
-        w.iter_mut().for_each(|w| *w /= total);
-        let form = Form::Discrete(Arc::new(Rule { x: points.to_vec(), w }));
-        Ok(Self { law: Law::Discrete, support: Interval::spanning(points), form })
+        let atoms = merged(points, weights.unwrap_or(&vec![1.0; points.len()]))?;
+        let support = Interval::spanning(&atoms.x);
+        let form = Form::Discrete(Arc::new(Discrete { atoms, recurrences: Store::default() }));
+        Ok(Self { law: Law::Discrete, support, form })
     }
 
     /// The kind of measure and its parameters.
@@ -117,79 +97,125 @@ impl Measure {
 
     /// The distinct points of a discrete measure, ascending, with their probabilities.
     pub fn atoms(&self) -> Option<&Rule> {
-        if let Form::Discrete(atoms) = &self.form { Some(atoms) } else { None }
+        if let Form::Discrete(discrete) = &self.form { Some(&discrete.atoms) } else { None }
     }
 
     /// The integral of a typed density, and 1 for every other measure.
     pub fn mass(&self) -> Result<f64> {
         match &self.form {
-            Form::Density(f) => Scheme::Gauss(Family::Legendre).rule(400, self.support)?.sum(&**f),
+            Form::Continuous(density, None) => Ok(density.mass()?.high),
             _ => Ok(1.0),
         }
     }
 
     /// A finite interval that holds all but a sliver of the mass, for plots and searches.
     pub fn bulk(&self) -> Result<Interval> {
-        if self.support.is_finite() {
-            return Ok(self.support);
+        let (lower, upper) = (self.support.lower(), self.support.upper());
+        match (self.law, &self.form) {
+            (Law::Normal { mean, sd }, _) => Interval::new(mean - 4.0 * sd, mean + 4.0 * sd),
+            (Law::Exponential { rate }, _) => Interval::new(0.0, 8.0 / rate),
+            (_, Form::Continuous(density, _)) if !self.support.is_finite() => {
+                let [first, low, high, last] =
+                    [1e-4, 0.1, 0.9, 1.0 - 1e-4].map(|share| density.quantile(share));
+                let (low, high) = (low?, high?);
+                // A heavy tail would leave the peak no room.
+                let (first, last) =
+                    (first?.max(low - 2.0 * (high - low)), last?.min(high + 2.0 * (high - low)));
+                let margin = (last - first) / 20.0;
+                Interval::new((first - margin).max(lower), (last + margin).min(upper))
+            }
+            _ => Ok(self.support),
         }
-        Ok(Interval::spanning(&self.gauss(8)?.x))
     }
 
     /// The first `n` rows of the law's recurrence. A discrete measure has at most one row for each
     /// of its points, and then gives fewer.
     pub fn recurrence(&self, n: usize) -> Result<Recurrence> {
-        limits::check_degree(n.saturating_sub(1))?;
-        match &self.form {
-            Form::Classical(family, map) => Ok(Recurrence::classical(*family, n, *map, 1.0)),
-            _ => Err(Error::Invalid("this measure has no recurrence yet".into())),
+        self.rows(n, 2 * limits::check_degree(n.saturating_sub(1))? + 2)
+    }
+
+    /// The recurrence for q_0, …, q_`degree`, with the `degree` + 1 rows of a rule that averages
+    /// their products. It needs moments only up to twice the degree, and its last β may be 0.
+    pub fn recurrence_to_degree(&self, degree: usize) -> Result<Recurrence> {
+        match self.rows(limits::check_degree(degree)? + 1, 2 * degree + 1) {
+            Err(Error::Invalid(_) | Error::Inaccurate(_)) => {
+                // Any last α gives a rule that is exact to twice the degree.
+                let known = self.rows(degree, 2 * degree)?;
+                let alpha =
+                    [known.alpha(), &[known.alpha().last().copied().unwrap_or(0.0)]].concat();
+                Ok(Recurrence::new(known.map(), alpha, known.beta().to_vec(), 1.0))
+            }
+            outcome => outcome,
         }
     }
 
-    /// The recurrence for q_0, …, q_`degree`, with the `degree` + 1 rows of the Gauss rule that
-    /// averages their products. It asks one moment less of a density than [`Self::recurrence`].
-    pub fn recurrence_to_degree(&self, degree: usize) -> Result<Recurrence> {
-        self.recurrence(degree + 1)
+    /// `n` rows, right as far as they depend on no higher `moment`.
+    fn rows(&self, n: usize, moment: usize) -> Result<Recurrence> {
+        let longer = match &self.form {
+            Form::Continuous(_, Some((family, map))) => {
+                return Ok(Recurrence::classical(*family, n, *map, 1.0));
+            }
+            Form::Continuous(density, None) => density.recurrence(moment)?,
+            Form::Discrete(discrete) => discrete.recurrences.get(moment, |moment| {
+                let Rule { x, w } = &discrete.atoms;
+                let atoms: Vec<_> =
+                    x.iter().map(|&x| Double::from(x)).zip(w.iter().copied()).collect();
+                atoms::recurrence(&atoms, moment / 2 + 1)
+            })?,
+        };
+        Ok(longer.truncated(n))
     }
 
     /// The `n`-point Gauss rule, whose weights sum to [`Self::mass`].
     pub fn gauss(&self, n: usize) -> Result<Rule> {
-        let (mut rule, mass) = (self.recurrence(n)?.gauss()?, self.mass()?);
+        match (&self.form, self.atoms()) {
+            (Form::Continuous(_, Some((family, map))), _) => {
+                return quadrature::classical(*family, n, *map, 1.0);
+            }
+            (_, Some(atoms)) if n == atoms.x.len() => return Ok(atoms.clone()),
+            (_, Some(atoms)) if n > atoms.x.len() => {
+                let count = number::counted(atoms.x.len(), "distinct point");
+                return Err(Error::Invalid(format!(
+                    "the measure has only {count}, so it has no Gauss rule with {n}"
+                )));
+            }
+            _ => quadrature::check_gauss_size(n)?,
+        }
+        let (mut rule, mass) = (self.rows(n, 2 * n - 1)?.gauss()?, self.mass()?);
+        rule.x.iter_mut().for_each(|x| *x = x.clamp(self.support.lower(), self.support.upper()));
         rule.w.iter_mut().for_each(|w| *w *= mass);
         Ok(rule)
     }
 
     /// `n` independent draws of X, in the order drawn.
     pub fn sample(&self, n: usize, seed: u64) -> Result<Vec<f64>> {
-        let mut stream = random::stream(seed, 0);
-        let map = Map::onto(self.bulk()?);
-        Ok((0..n).map(|_| map.to_x(2.0 * stream.random::<f64>() - 1.0)).collect())
+        self.mass()?;
+        let choice =
+            self.atoms().map(|atoms| weighted_choice(atoms.w.iter().copied())).transpose()?;
+        let mut draws = limits::zeros(n, "this sample")?;
+        let task = Task::start("drawing", n);
+        let fill = |(block, draws): (usize, &mut [f64])| {
+            let stream = &mut random::stream(seed, block as u64);
+            match (&self.form, self.atoms().zip(choice.as_ref())) {
+                (_, Some((atoms, choice))) => draws.fill_with(|| atoms.x[stream.sample(choice)]),
+                (Form::Continuous(density, None), _) => density.draw(stream, draws)?,
+                _ => named::draw(self.law, self.support, stream, draws)?,
+            }
+            task.advance(draws.len())
+        };
+        match n <= DRAWS_PER_BLOCK {
+            true => fill((0, &mut draws))?,
+            false => draws.par_chunks_mut(DRAWS_PER_BLOCK).enumerate().try_for_each(fill)?,
+        }
+        Ok(draws)
     }
 
     /// The law's probability density at `points`. A discrete measure has [`Self::atoms`] instead.
     pub fn pdf(&self, points: &[f64]) -> Result<Vec<f64>> {
-        Ok(vec![0.5 / self.support.radius(); points.len()])
-    }
-
-    /// E[f(X)].
-    pub fn expect(&self, function: &dyn Function) -> Result<f64> {
-        self.recurrence(400)?.gauss()?.sum(function)
-    }
-
-    /// E[(f(X) − p(X))²], to full accuracy as far as the rounding of f − p allows.
-    pub fn squared_distance(&self, f: &dyn Function, p: &dyn Function) -> Result<f64> {
-        self.expect(&|x: f64| (f.at(x).unwrap_or(f64::NAN) - p.at(x).unwrap_or(f64::NAN)).powi(2))
-    }
-
-    /// The polynomial of this degree that is closest to f in mean square. Its coefficients are
-    /// E[f(X) q_k(X)] for the law's orthonormal q_k.
-    pub fn project(&self, function: &dyn Function, degree: usize) -> Result<super::Polynomial> {
-        let (basis, rule) =
-            (super::Basis::orthonormal(self, degree)?, self.recurrence(400 + degree)?.gauss()?);
-        let weighted =
-            function.sample(&rule.x)?.into_iter().zip(&rule.w).map(|(f, w)| f * w).collect();
-        let coefficients = basis.matrix(&rule.x)?.tr_mul(&nalgebra::DVector::from_vec(weighted));
-        super::Polynomial::new(&basis, coefficients.as_slice().to_vec())
+        match &self.form {
+            Form::Continuous(density, _) => density.pdf(points),
+            Form::Discrete(_) => Err(Error::Invalid("a discrete measure has no density".into())),
+        }
     }
 }
 
@@ -197,4 +223,41 @@ impl fmt::Debug for Measure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?} on {}", self.law, self.support)
     }
+}
+
+fn weighted_choice(weights: impl Iterator<Item = f64>) -> Result<WeightedIndex<f64>> {
+    WeightedIndex::new(weights)
+        .map_err(|error| Error::Invalid(format!("the measure cannot be sampled: {error}")))
+}
+
+/// The distinct points of positive weight, ascending, with their shares of the total.
+fn merged(points: &[f64], weights: &[f64]) -> Result<Rule> {
+    let invalid =
+        |reason: String| Err(Error::Invalid(format!("a discrete measure needs {reason}")));
+    if points.len() != weights.len() {
+        let [points, weights] =
+            [number::counted(points.len(), "point"), number::counted(weights.len(), "weight")];
+        return invalid(format!("one weight for each point, but got {points} and {weights}"));
+    }
+    if let Some(i) = points.iter().position(|x| !x.is_finite()) {
+        return invalid(format!("finite points, but point {i} is {}", number::exact(points[i])));
+    }
+    if let Some(i) = weights.iter().position(|w| !(w.is_finite() && *w >= 0.0)) {
+        return invalid(format!(
+            "weights that are finite and not negative, but weight {i} is {}",
+            number::exact(weights[i])
+        ));
+    }
+    let largest = weights.iter().copied().fold(0.0, f64::max);
+    if largest == 0.0 {
+        return invalid("at least one point of positive weight".into());
+    }
+    let mut atoms: Vec<_> =
+        points.iter().zip(weights).map(|(&x, w)| (x, Double::from(*w) / largest.into())).collect();
+    atoms.retain(|atom| atom.1.high > 0.0);
+    atoms.sort_by(|a, b| a.0.total_cmp(&b.0));
+    atoms.dedup_by(|(x, w), (kept, total)| (x == kept).then(|| *total += *w).is_some());
+    let total = atoms.iter().fold(Double::from(0.0), |sum, atom| sum + atom.1);
+    let (x, w) = atoms.into_iter().map(|(x, w)| (x, (w / total).high)).unzip();
+    Ok(Rule { x, w })
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use nalgebra::DMatrix;
 
 use super::Polynomial;
+use crate::number;
 use crate::numerics::monitor::checkpoint;
 use crate::numerics::{Error, Family, Interval, Map, Measure, Recurrence, Result, limits};
 
@@ -27,6 +28,8 @@ pub enum BasisKind {
     Family { family: Family, normalized: bool },
     /// The orthonormal polynomials of some other measure.
     Orthonormal,
+    /// Newton's products (t − b_0) ⋯ (t − b_{k−1}), scaled, for nodes that span this interval.
+    Newton(Interval),
 }
 
 /// Polynomials p_0, …, p_d of exact degrees 0, …, d. Clones share their coefficients.
@@ -83,7 +86,10 @@ impl Basis {
         let (alpha, beta) = (recurrence.alpha(), recurrence.beta());
         let highest = beta.iter().take_while(|&&beta| beta > 0.0).count();
         if degree > highest {
-            return Err(Error::TooFewNodes { degree, distinct: highest + 1 });
+            return Err(Error::Invalid(format!(
+                "the measure has only {}, so its orthonormal polynomials end at degree {highest}",
+                number::counted(highest + 1, "distinct point")
+            )));
         }
         let row =
             |k: usize| Terms { a: beta[k], b: alpha[k], c: if k == 0 { 0.0 } else { beta[k - 1] } };
@@ -96,23 +102,57 @@ impl Basis {
         })
     }
 
-    /// The same polynomials up to another degree. Those of a measure cannot be extended.
-    pub fn with_degree(&self, degree: usize) -> Result<Self> {
-        let row = |k: usize| match self.kind {
-            BasisKind::Monomial => Some(Terms { a: 1.0, b: 0.0, c: 0.0 }),
-            BasisKind::Family { family, normalized: true } => Some(orthonormal_terms(family, k)),
-            BasisKind::Family { family, normalized: false } => Some(textbook_terms(family, k)),
-            BasisKind::Orthonormal => self.terms.get(k).copied(),
-        };
-        let terms = (0..limits::check_degree(degree)?).map(row).collect::<Option<_>>();
-        Ok(Self { terms: terms.ok_or_else(|| self.lacks(degree))?, ..*self })
+    /// Newton's basis for these nodes in t. Each factor is divided by `capacity`.
+    pub(super) fn newton(nodes: &[f64], capacity: f64, map: Map, span: Interval) -> Self {
+        let terms = nodes.iter().map(|&b| Terms { a: capacity, b, c: 0.0 }).collect();
+        Self { kind: BasisKind::Newton(span), map, constant: 1.0, terms }
     }
 
-    fn lacks(&self, degree: usize) -> Error {
-        Error::Invalid(format!(
+    /// The same polynomials up to another degree. Where the recurrence is not known that far, any
+    /// continuation gives a basis: a measure's repeats its last row, and Newton's its nodes.
+    pub fn with_degree(&self, degree: usize) -> Result<Self> {
+        let known = self.degree();
+        let row = |k: usize| match self.kind {
+            _ if k < known => self.terms[k],
+            BasisKind::Monomial => Terms { a: 1.0, b: 0.0, c: 0.0 },
+            BasisKind::Family { family, normalized: true } => orthonormal_terms(family, k),
+            BasisKind::Family { family, normalized: false } => textbook_terms(family, k),
+            _ if known == 0 => textbook_terms(Family::Chebyshev, k),
+            BasisKind::Orthonormal => Terms { c: self.terms[known - 1].a, ..self.terms[known - 1] },
+            BasisKind::Newton(_) => self.terms[k % known],
+        };
+        if degree == known {
+            return Ok(self.clone());
+        }
+        Ok(Self { terms: (0..limits::check_degree(degree)?).map(row).collect(), ..*self })
+    }
+
+    /// Fails unless the basis has a polynomial of this degree.
+    pub(super) fn check_reaches(&self, degree: usize) -> Result<()> {
+        if degree <= self.degree() {
+            return Ok(());
+        }
+        Err(Error::Invalid(format!(
             "the basis has degree {}, so it has no polynomial of degree {degree}",
             self.degree()
-        ))
+        )))
+    }
+
+    /// Whether the two hold the same polynomials as far as both go.
+    pub(super) fn agrees_with(&self, other: &Self) -> bool {
+        (self.map, self.constant) == (other.map, other.constant)
+            && self.terms.iter().zip(other.terms()).all(|(a, b)| a == b)
+    }
+
+    /// The finite interval that the polynomials belong to, if they have one.
+    pub fn interval(&self) -> Option<Interval> {
+        match self.kind {
+            BasisKind::Family { family, .. } if family.own_interval().is_none() => {
+                Interval::new(self.map.to_x(-1.0), self.map.to_x(1.0)).ok()
+            }
+            BasisKind::Newton(span) => Some(span),
+            _ => None,
+        }
     }
 
     /// Which polynomials these are.
@@ -166,9 +206,7 @@ impl Basis {
 
     /// p_k.
     pub fn polynomial(&self, k: usize) -> Result<Polynomial> {
-        if k > self.degree() {
-            return Err(self.lacks(k));
-        }
+        self.check_reaches(k)?;
         Polynomial::new(self, (0..=k).map(|j| f64::from(j == k)).collect())
     }
 }

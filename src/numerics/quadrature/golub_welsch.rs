@@ -14,14 +14,21 @@ const MAX_SWEEPS: usize = 60;
 /// About 20 seconds of work.
 const MAX_POINTS: usize = 30_000;
 
+/// Accepts a number of points that this method can serve.
+pub fn check_gauss_size(n: usize) -> Result<()> {
+    match n {
+        0 => Err(Error::Invalid("there must be at least 1 node".into())),
+        1..=MAX_POINTS => Ok(()),
+        _ => Err(Error::Limit(format!(
+            "{n} points are too many for a Gauss rule of this measure: the limit is {MAX_POINTS}"
+        ))),
+    }
+}
+
 /// The rule whose Jacobi matrix has the diagonal `alpha` and the off-diagonal `beta`.
 pub fn gauss(alpha: &[f64], beta: &[f64], mass: f64) -> Result<Rule> {
     let n = alpha.len();
-    if n > MAX_POINTS {
-        return Err(Error::Limit(format!(
-            "{n} points are too many for a Gauss rule of this measure: the limit is {MAX_POINTS}"
-        )));
-    }
+    check_gauss_size(n)?;
     let task = Task::start("finding the Gauss rule", 2 * n);
     let mut pairs = eigenpairs(alpha, beta, &task)?;
     let mut twist = Twist::new(alpha, beta);

@@ -15,7 +15,7 @@ mod legendre;
 mod march;
 mod placement;
 
-pub(super) use golub_welsch::gauss;
+pub(super) use golub_welsch::{check_gauss_size, gauss};
 use legendre::Legendre;
 use placement::{Fan, Placement, mirrored};
 

@@ -57,22 +57,27 @@ impl Real for Double {
         Self { high: self.high.scaled(power), low: self.low.scaled(power) }
     }
 
+    #[inline(always)]
     fn exp(self) -> Self {
         Double::exp(self)
     }
 
+    #[inline(always)]
     fn ln(self) -> Self {
         Double::ln(self)
     }
 
+    #[inline(always)]
     fn sin_cos(self) -> (Self, Self) {
         Double::sin_cos(self)
     }
 
+    #[inline(always)]
     fn atan2(self, x: Self) -> Self {
         Double::atan2(self, x)
     }
 
+    #[inline(always)]
     fn pow(self, exponent: Self) -> Self {
         Double::pow(self, exponent)
     }

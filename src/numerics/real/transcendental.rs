@@ -64,7 +64,7 @@ impl Double {
 
     /// e to this power, less 1.
     #[inline(always)]
-    pub fn exp_m1(self) -> Self {
+    fn exp_m1(self) -> Self {
         if self.high.abs() < 0.3 { self.reduced_exp().1 } else { self.exp() + -1.0 }
     }
 
@@ -119,6 +119,19 @@ impl Double {
         }
     }
 
+    /// The error function. Past 4 it has 24 digits or more.
+    #[inline(always)]
+    pub fn erf(self) -> Self {
+        if self.high.abs() > 4.0 {
+            return Self::sum(1.0, -libm::erfc(self.high.abs())).times(self.high.signum());
+        }
+        let (square, mut series) = (self * self, Self::ONE);
+        for k in (1..24 + (20.0 * self.high.abs()) as u32).rev() {
+            series = series * square / Self::from(f64::from(k) + 0.5) + 1.0;
+        }
+        self.times(2.0) * series * (-square).exp() / Self::PI.sqrt()
+    }
+
     /// The angle of the point (`x`, `self`).
     #[inline(always)]
     pub fn atan2(self, x: Self) -> Self {
@@ -149,6 +162,7 @@ mod tests {
         assert_close(x(0.3).pow(x(-2.5)), 20.286020648339488, -3.2722671382730357e-17);
         assert_close(x(7.0).sin_cos().0, 0.6569865987187891, 2.937261786543214e-17);
         assert_close(x(-2.0).sin_cos().1, -0.4161468365471424, 1.990596398957495e-17);
+        assert_close(x(-3.5).erf(), -0.9999992569016276, -4.9647279187212204e-17);
         assert_close(x(3.0).atan2(x(-1.0)), 1.892546881191539, -9.738372121068368e-17);
     }
 }

@@ -106,7 +106,7 @@ impl<T: Real> Sequence<T> {
     pub fn expanded_in(&self, other: &Self) -> Result<Matrix<T>> {
         let mut matrix = Matrix::zeros(self.degree() + 1, other.degree() + 1)?;
         let mut rows = matrix.rows_mut();
-        self.expand(other, |coefficients| {
+        self.expand(other, &[other.constant.recip()], |coefficients| {
             rows.next().map(|row| row[..coefficients.len()].copy_from_slice(coefficients)).is_some()
         })?;
         drop(rows);
@@ -116,29 +116,35 @@ impl<T: Real> Sequence<T> {
     /// The sum of the squares in [`Self::expanded_in`], in O(d) memory. It ends early past `enough`.
     pub fn squares_in(&self, other: &Self, enough: T) -> Result<T> {
         let mut sum = T::ZERO;
-        self.expand(other, |coefficients| {
+        self.expand(other, &[other.constant.recip()], |coefficients| {
             sum += dot(coefficients, coefficients);
             sum <= enough
         })?;
         Ok(sum)
     }
 
-    /// Shows the coefficients of p_0, p_1, … in `other` to `visit`, for as long as it returns true.
-    fn expand(&self, other: &Self, mut visit: impl FnMut(&[T]) -> bool) -> Result<()> {
+    /// Shows the coefficients in `other` of f·p_0, f·p_1, … to `visit`, for as long as it returns
+    /// true. The `factor` f is given by its coefficients in `other`.
+    pub(super) fn expand(
+        &self,
+        other: &Self,
+        factor: &[T],
+        mut visit: impl FnMut(&[T]) -> bool,
+    ) -> Result<()> {
         let size = other.degree() + 1;
         afford::<T>(4.0 * size as f64 * self.degree() as f64)?;
         let [up, level, down] = self.times_t_in(other);
         // Each vector has a 0 before and after it.
         let [mut previous, mut current] = [(); 2].map(|()| vec![T::ZERO; size + 2]);
-        current[1] = self.constant / other.constant;
+        current[1..].iter_mut().zip(factor).for_each(|(c, &f)| *c = self.constant * f);
         for k in 0.. {
-            if !visit(&current[1..=size.min(k + 1)]) || k == self.degree() {
+            if !visit(&current[1..=size.min(k + factor.len())]) || k == self.degree() {
                 break;
             }
             if k % 32 == 31 {
                 checkpoint()?;
             }
-            let n = size.min(k + 2);
+            let n = size.min(k + 1 + factor.len());
             vectorised(
                 #[inline(always)]
                 || {

@@ -1,0 +1,185 @@
+//! A function on an interval, with all that is known of it before the interval is cut up.
+
+use super::landmarks::SCAN;
+use super::panel::{ORDER, Panel, Probe, Span};
+use super::search;
+use crate::number;
+use crate::numerics::monitor::checkpoint;
+use crate::numerics::real::Double;
+use crate::numerics::{Error, Function, Interval, Landmarks, Precise, Result};
+
+/// What the messages call the function and its integral.
+#[derive(Clone, Copy, Debug)]
+pub struct Names {
+    pub function: &'static str,
+    pub integral: &'static str,
+}
+
+/// The landmarks of a function, and its values at probes that close in on them.
+#[derive(Clone, Debug)]
+pub struct Integrand {
+    pub names: Names,
+    pub on: Interval,
+    /// The ends of the interval. One that is a landmark but for its rounding is moved there, so that
+    /// `sqrt(2 - x^2)` is real up to `sqrt(2)`.
+    pub ends: [Double; 2],
+    landmarks: Vec<Double>,
+    probes: Vec<Probe>,
+    /// Beyond these the function has died out, and a NaN such as ∞·0 counts as 0.
+    horizon: [f64; 2],
+}
+
+impl Integrand {
+    pub fn new(function: &dyn Function, on: Interval, names: Names) -> Result<Self> {
+        let ends = [on.lower(), on.upper()];
+        let slack =
+            ends.map(|end| (4.0 * f64::EPSILON * end.abs()).min(1e-12 * search::unit(on, end)));
+        let found =
+            Landmarks::of(function, Interval::new(ends[0] - slack[0], ends[1] + slack[1])?)?;
+        let mut landmarks = found.points().to_vec();
+        let ends = [0, 1].map(|side| {
+            let near = |point: &Double| {
+                (point.high - ends[side]).abs() <= slack[side] && ends[side].is_finite()
+            };
+            let place = landmarks.iter().position(near).map(|index| landmarks.remove(index));
+            place.filter(|_| !found.is_scanned()).unwrap_or(ends[side].into())
+        });
+        landmarks.retain(|&point| ends[0] < point && point < ends[1]);
+        let mut integrand = Self {
+            names,
+            on,
+            ends,
+            landmarks,
+            probes: Vec::new(),
+            horizon: [on.lower(), on.upper()],
+        };
+        integrand.probe(function, found.is_scanned())?;
+        Ok(integrand)
+    }
+
+    fn probe(&mut self, function: &dyn Function, densely: bool) -> Result<()> {
+        let centres: Vec<f64> = self.landmarks.iter().map(|point| point.high).collect();
+        let mut points = search::ladders(self.on, &centres);
+        points.extend(search::grid(self.on, if densely { SCAN } else { 0 }));
+        let points = search::ordered(points);
+        let samples = function.precisely(&points.iter().map(|&x| x.into()).collect::<Vec<_>>())?;
+        let gap = |i: usize| {
+            points[(i + 1).min(points.len() - 1)] / 2.0 - points[i.saturating_sub(1)] / 2.0
+        };
+        let probe = |(i, sample): (usize, &Precise)| Probe {
+            x: points[i],
+            value: sample.value.high,
+            error: sample.error,
+            gap: gap(i),
+        };
+        self.probes = samples.iter().enumerate().map(probe).collect();
+        self.find_horizon();
+        for &Probe { x, value, .. } in &self.probes {
+            let distance = |centre: &f64| (x - centre).abs() / search::unit(self.on, x);
+            let ends = [self.on.lower(), self.on.upper()];
+            if !value.is_finite()
+                && centres.iter().chain(&ends).all(|centre| distance(centre) > 1e-9)
+            {
+                self.checked(x, value)?;
+            }
+        }
+        self.probes.retain(|probe| probe.value.is_finite());
+        Ok(())
+    }
+
+    fn find_horizon(&mut self) {
+        let share = |probe: &Probe| {
+            if probe.value.is_finite() { probe.value.abs() * probe.gap } else { 0.0 }
+        };
+        let largest = self.probes.iter().map(share).fold(0.0, f64::max);
+        let matters = |probe: &Probe| share(probe) > 1e-20 * largest;
+        let first = self.probes.iter().position(matters).and_then(|i| i.checked_sub(1));
+        let last = self.probes.iter().rposition(matters).map(|i| i + 1);
+        for (side, index) in [first, last].into_iter().enumerate() {
+            if let Some(probe) =
+                index.and_then(|i| self.probes.get(i)).filter(|probe| probe.value.is_finite())
+                && self.horizon[side].is_infinite()
+            {
+                self.horizon[side] = probe.x;
+            }
+        }
+    }
+
+    /// Whether `value` is the function's own, or else 0 stands in for it.
+    fn checked(&self, x: f64, value: f64) -> Result<bool> {
+        if value.is_finite() || x < self.horizon[0] || x > self.horizon[1] {
+            return Ok(value.is_finite());
+        }
+        if value.is_nan() {
+            Error::unless_finite(value, self.names.function, x)?;
+        }
+        let Names { function, integral } = self.names;
+        Err(Error::Invalid(format!(
+            "{integral} diverges, or cannot be computed: {function} exceeds 1.8e308 at x = {}",
+            number::rounded(x, 6)
+        )))
+    }
+
+    /// The function's values, which are all finite.
+    pub fn values(&self, function: &dyn Function, points: &[Double]) -> Result<Vec<Precise>> {
+        checkpoint()?;
+        let mut samples = function.precisely(points)?;
+        self.clean(points, &mut samples)?;
+        Ok(samples)
+    }
+
+    fn clean(&self, points: &[Double], samples: &mut [Precise]) -> Result<()> {
+        for (x, sample) in points.iter().zip(samples) {
+            if !self.checked(x.high, sample.value.high)? {
+                *sample = Precise::default();
+            } else if !sample.error.is_finite() {
+                sample.error = sample.value.high.abs();
+            }
+        }
+        Ok(())
+    }
+
+    pub fn panel(&self, function: &dyn Function, span: Span) -> Result<Panel> {
+        checkpoint()?;
+        let points: Vec<Double> = span.points().collect();
+        let mut samples = function.precisely(&points)?;
+        self.clean(&points[..ORDER], &mut samples)?;
+        let panel = Panel::new(span, &samples, self.probes_between(span.ends));
+        if panel.size.is_finite() { Ok(panel) } else { Err(self.diverges(points[0].high)) }
+    }
+
+    pub fn probes_between(&self, [lower, upper]: [Double; 2]) -> &[Probe] {
+        let first = self.probes.partition_point(|probe| Double::from(probe.x) <= lower);
+        let probes = &self.probes[first..];
+        &probes[..probes.partition_point(|probe| Double::from(probe.x) < upper)]
+    }
+
+    /// The two parts of a span: at the middle one of its landmarks, or else close to its only
+    /// anchor, or else in half.
+    pub fn split(&self, span: Span) -> [Span; 2] {
+        let inside =
+            &self.landmarks[self.landmarks.partition_point(|&point| point <= span.ends[0])..];
+        let inside = &inside[..inside.partition_point(|&point| point < span.ends[1])];
+        if let Some(&landmark) = inside.get(inside.len() / 2) {
+            return span.split(landmark, true);
+        }
+        let [left, right] = span.anchored.map(f64::from);
+        span.split(span.at(Double::from((right - left) / 2.0)), false)
+    }
+
+    /// Whether a span could end at a singularity at `x`.
+    pub fn is_landmark(&self, x: Double) -> bool {
+        self.landmarks.contains(&x)
+    }
+
+    pub fn diverges(&self, x: f64) -> Error {
+        let Names { function, integral } = self.names;
+        Error::Invalid(if x.abs() > 1e100 && !self.on.is_finite() {
+            let end = number::exact(f64::INFINITY.copysign(x));
+            format!("{integral} diverges: {function} does not decay faster than 1/x towards {end}")
+        } else {
+            let x = number::rounded(x, 6);
+            format!("{integral} diverges: {function} grows too fast near x = {x} to be integrable")
+        })
+    }
+}

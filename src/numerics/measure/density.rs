@@ -1,0 +1,198 @@
+//! A measure given by a density: its mass, its recurrence and its draws.
+//!
+//! The density is resolved on [panels](crate::numerics::adaptive), each panel gets a Gauss rule that
+//! is exact for the moments wanted, and the recurrence is that of the resulting discrete measure
+//! (Gautschi, *Orthogonal Polynomials*, §2.2.4). A tail that is negligible for the mass need not be for
+//! Σ q_k², so the panels are refined again under that factor until nothing changes.
+
+use std::sync::{Arc, OnceLock};
+
+use rand::RngExt;
+
+use super::atoms::{self, Store};
+use crate::number;
+use crate::numerics::adaptive::{Kind, Names, Panel, Partition, TOLERANCE};
+use crate::numerics::random::Stream;
+use crate::numerics::real::Double;
+use crate::numerics::{Error, Function, Interval, Map, Recurrence, Result};
+
+const MAX_PASSES: usize = 60;
+
+/// A density with the work that has been done on it.
+pub struct Density {
+    pub function: Arc<dyn Function>,
+    on: Interval,
+    resolved: OnceLock<Resolved>,
+    recurrences: Store,
+}
+
+struct Resolved {
+    partition: Partition,
+    mass: Double,
+    /// Where the mass lies, and how widely.
+    map: Map,
+}
+
+impl Density {
+    pub fn new(function: Arc<dyn Function>, on: Interval) -> Self {
+        Self { function, on, resolved: OnceLock::new(), recurrences: Store::default() }
+    }
+
+    fn resolved(&self) -> Result<&Resolved> {
+        if let Some(resolved) = self.resolved.get() {
+            return Ok(resolved);
+        }
+        let names = Names { function: "the density", integral: "the mass of the density" };
+        let partition = Partition::new(&*self.function, self.on, names)?;
+        check_sign(&partition)?;
+        let mass = partition.integral(TOLERANCE, false)?;
+        if mass.high < 1e-280 {
+            return Err(Error::Invalid(format!(
+                "the density has no mass on {}: it is 0 there, or below the range of numbers",
+                self.on
+            )));
+        }
+        let panels = partition.panels().iter();
+        let centres: Vec<_> =
+            panels.flat_map(Panel::nodes).map(|(x, weight, value)| (x, weight * value)).collect();
+        let map = atoms::standardising_map(&centres);
+        Ok(self.resolved.get_or_init(|| Resolved { partition, mass, map }))
+    }
+
+    pub fn mass(&self) -> Result<Double> {
+        Ok(self.resolved()?.mass)
+    }
+
+    /// The length of a panel over which no polynomial in use changes much.
+    pub fn tiny(&self) -> Result<f64> {
+        Ok(1e-12 * self.resolved()?.map.scale)
+    }
+
+    /// The values, divided by the mass, and 0 outside the interval.
+    pub fn pdf(&self, points: &[f64]) -> Result<Vec<f64>> {
+        let mass = self.mass()?.high;
+        let inside: Vec<f64> =
+            points.iter().map(|x| x.clamp(self.on.lower(), self.on.upper())).collect();
+        let scaled = |(value, &x): (f64, &f64)| {
+            if self.on.contains(x) || x.is_nan() { value / mass } else { 0.0 }
+        };
+        Ok(self.function.sample(&inside)?.into_iter().zip(points).map(scaled).collect())
+    }
+
+    /// A point with about this `share` of the mass below it.
+    pub fn quantile(&self, share: f64) -> Result<f64> {
+        let Resolved { partition, mass, .. } = self.resolved()?;
+        let (mut below, mut place) = (0.0, self.on.lower());
+        for (x, weight, value) in partition.panels().iter().flat_map(Panel::nodes) {
+            (below, place) = (below + weight * value, x.high);
+            if below >= share * mass.high {
+                break;
+            }
+        }
+        Ok(place)
+    }
+
+    /// At least the rows that depend on no moment above this one.
+    pub fn recurrence(&self, moment: usize) -> Result<Recurrence> {
+        self.resolved()?;
+        self.recurrences.get(moment, |moment| self.find_recurrence(moment))
+    }
+
+    fn find_recurrence(&self, moment: usize) -> Result<Recurrence> {
+        let mut partition = self.resolved()?.partition.clone();
+        check_decay(&partition, moment)?;
+        let degree = moment / 2;
+        for _ in 0..MAX_PASSES {
+            let mut atoms = partition.discretise(&*self.function, moment + 1, self.tiny()?)?;
+            atoms.retain(|atom| atom.1 > 0.0);
+            let recurrence = atoms::recurrence(&atoms, degree + 1)?;
+            let odd = |x: Double| (moment % 2) as f64 * recurrence.map().to_t(x.high).abs().ln_1p();
+            let emphasis = |points: &[Double]| {
+                points.iter().map(|&x| recurrence.log_kernel(x, degree) + odd(x)).collect()
+            };
+            if partition.refine(&*self.function, Some(&emphasis))? {
+                continue;
+            }
+            check_sign(&partition)?;
+            return match partition.underflow(&emphasis) {
+                None => Ok(recurrence),
+                Some(x) => Err(Error::Inaccurate(format!(
+                    "the density underflows near x = {}, where its tail still matters for the moment of order {moment}; use a lower degree, or a named law",
+                    number::rounded(x, 4)
+                ))),
+            };
+        }
+        Err(Error::Inaccurate(format!(
+            "the density's moment of order {moment} does not converge: its tail decays too slowly"
+        )))
+    }
+
+    /// Fills `draws` by rejection under a step function that is level on each panel.
+    pub fn draw(&self, stream: &mut Stream, draws: &mut [f64]) -> Result<()> {
+        let partition = &self.resolved()?.partition;
+        let panels = partition.panels();
+        let height =
+            |panel: &Panel| 1.25 * panel.values.iter().fold(0.0, |top: f64, &value| top.max(value));
+        let area = |panel: &Panel| match panel.kind {
+            Kind::Singular { .. } => panel.integral.high,
+            _ => 2.0 * panel.span.radius().high * height(panel),
+        };
+        let choice = super::weighted_choice(panels.iter().map(area))?;
+        let mut filled = 0;
+        while filled < draws.len() {
+            let chosen: Vec<&Panel> = (0..(draws.len() - filled).clamp(16, 1024))
+                .map(|_| &panels[stream.sample(&choice)])
+                .collect();
+            let points: Vec<Double> = chosen
+                .iter()
+                .map(|panel| panel.span.at((2.0 * stream.random::<f64>() - 1.0).into()))
+                .collect();
+            let values =
+                self.function.sample(&points.iter().map(|x| x.high).collect::<Vec<_>>())?;
+            for ((panel, x), mut value) in chosen.into_iter().zip(points).zip(values) {
+                if panel.span.radius().high < 1e-9 * x.high.abs() && panel.kind == Kind::Plain {
+                    value = partition.values(&*self.function, &[x])?[0].value.high;
+                }
+                let certain = matches!(panel.kind, Kind::Singular { .. });
+                if filled < draws.len()
+                    && (certain || stream.random::<f64>() * height(panel) < value)
+                {
+                    draws[filled] = x.high.clamp(self.on.lower(), self.on.upper());
+                    filled += 1;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A value below 0 by no more than rounding is let pass, as in x² − 0.2x + 0.01.
+fn check_sign(partition: &Partition) -> Result<()> {
+    let negative = partition.panels().iter().flat_map(|panel| {
+        let slack = (1e-13 * panel.size + 100.0 * panel.noise) / panel.span.radius().high;
+        panel.nodes().filter(move |node| node.2 < -slack)
+    });
+    match negative.min_by(|a, b| (a.1 * a.2).total_cmp(&(b.1 * b.2))) {
+        Some((x, _, value)) => {
+            let [x, value] = [x.high, value].map(|v| number::rounded(v, 6));
+            Err(Error::Invalid(format!(
+                "a density cannot be negative, but at x = {x} this one is {value}"
+            )))
+        }
+        None => Ok(()),
+    }
+}
+
+fn check_decay(partition: &Partition, moment: usize) -> Result<()> {
+    match partition.decay() {
+        Some(power) if power <= (moment + 1) as f64 + 1e-6 => {
+            let highest = (power - 1e-6).ceil() - 2.0;
+            Err(Error::Invalid(format!(
+                "this needs the density's moment of order {moment}, which diverges: its tail decays like |x|^-{}, so its moments end at order {}",
+                number::rounded(power, 3),
+                highest.max(0.0)
+            )))
+        }
+        _ => Ok(()),
+    }
+}

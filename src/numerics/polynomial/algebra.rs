@@ -1,0 +1,161 @@
+//! Sums, products, derivatives and changes of basis, in O(d²) and in double-double.
+//!
+//! Multiplying by t is a tridiagonal map on coefficients, so running one polynomial's recurrence on
+//! the coefficients of another gives their product, and running it on those of 1 changes the basis.
+
+use super::{Basis, BasisKind, Polynomial, Sequence, Terms};
+use crate::numerics::monitor::checkpoint;
+use crate::numerics::real::{Double, Real, vectorised};
+use crate::numerics::{Error, Map, Result, limits};
+
+impl Polynomial {
+    /// The coefficients in another basis, which must reach the polynomial's degree. There is one for
+    /// each polynomial of that basis. One that is only what rounding left of a cancellation is 0.
+    pub fn coefficients_in(&self, basis: &Basis) -> Result<Vec<f64>> {
+        let polynomial = self.trimmed()?;
+        if polynomial.degree() > basis.degree() {
+            return Err(Error::Invalid(format!(
+                "the polynomial has degree {}, but the basis only reaches degree {}",
+                polynomial.degree(),
+                basis.degree()
+            )));
+        }
+        // Powers of x that the user gave are exact, and so are their sums and products.
+        let rounding = if self.basis.kind() == BasisKind::Monomial { 1e-30 } else { f64::EPSILON };
+        let mut coefficients =
+            Self::from_precise(basis, polynomial.expressed_in(basis, rounding)?)?.rounded;
+        coefficients.resize(basis.degree() + 1, 0.0);
+        Ok(coefficients)
+    }
+
+    /// The sum.
+    pub fn add(&self, other: &Self) -> Result<Self> {
+        let (main, minor) = self.ranked(other);
+        let basis = main.basis.with_degree(main.degree().max(minor.degree()))?;
+        let mut sum = minor.expressed_in(&basis, 0.0)?;
+        sum.resize(basis.degree() + 1, Double::ZERO);
+        sum.iter_mut().zip(&main.precise).for_each(|(sum, &c)| *sum += c);
+        Self::from_precise(&basis, sum)?.trimmed()
+    }
+
+    /// The difference.
+    pub fn subtract(&self, other: &Self) -> Result<Self> {
+        self.add(&other.scaled(-1.0)?)
+    }
+
+    /// The polynomial times a number.
+    pub fn scaled(&self, factor: f64) -> Result<Self> {
+        self.multiply(&Self::from_powers(vec![factor])?)
+    }
+
+    /// The polynomial divided by a number.
+    pub fn divided(&self, divisor: f64) -> Result<Self> {
+        if divisor == 0.0 || divisor.is_nan() {
+            return Err(Error::Invalid(format!(
+                "a polynomial cannot be divided by {}",
+                crate::number::exact(divisor)
+            )));
+        }
+        Self::from_precise(
+            &self.basis,
+            self.precise.iter().map(|&c| c / Double::from(divisor)).collect(),
+        )
+    }
+
+    /// The product.
+    pub fn multiply(&self, other: &Self) -> Result<Self> {
+        let (main, minor) = self.ranked(other);
+        let basis = main.basis.with_degree(main.degree() + minor.degree())?;
+        Self::from_precise(&basis, minor.times(&main.precise, &basis, 0.0)?)?.trimmed()
+    }
+
+    /// The polynomial to a whole power.
+    pub fn power(&self, exponent: usize) -> Result<Self> {
+        limits::check_degree(self.degree().saturating_mul(exponent))?;
+        match exponent {
+            0 => Self::from_powers(vec![1.0]),
+            1 => Ok(self.clone()),
+            _ if exponent % 2 == 1 => self.power(exponent - 1)?.multiply(self),
+            _ => self.multiply(self)?.power(exponent / 2),
+        }
+    }
+
+    /// The derivative, in the same basis.
+    pub fn derivative(&self) -> Result<Self> {
+        let (terms, degree) = (self.basis.terms(), self.degree());
+        // The coefficients of p′_{k−1} and p′_k, with a 0 before and after.
+        let [mut previous, mut current] = [(); 2].map(|()| vec![Double::ZERO; degree + 2]);
+        let mut sum = vec![Double::ZERO; degree.max(1)];
+        for (k, &Terms { a, b, c }) in terms.iter().enumerate() {
+            checkpoint()?;
+            vectorised(
+                #[inline(always)]
+                || {
+                    let inverse = Double::from(a).recip();
+                    for j in 0..=k {
+                        let (up, down) = (terms[j.saturating_sub(1)].a, terms[k.min(j + 1)].c);
+                        let shifted = current[j] * up
+                            + current[j + 1] * Double::sum(terms[j].b, -b)
+                            + current[j + 2] * down;
+                        previous[j + 1] =
+                            (shifted - previous[j + 1] * c + f64::from(j == k)) * inverse;
+                        sum[j] += previous[j + 1] * self.precise[k + 1];
+                    }
+                },
+            );
+            std::mem::swap(&mut previous, &mut current);
+        }
+        Self::from_precise(&self.basis, sum)?.divided(self.basis.map().scale)
+    }
+
+    /// The polynomial without its leading zeros.
+    pub(super) fn trimmed(&self) -> Result<Self> {
+        let degree = self.rounded.iter().rposition(|&c| c != 0.0).unwrap_or(0);
+        Self::from_precise(&self.basis, self.precise[..=degree].to_vec())
+    }
+
+    /// The two, first the one whose basis their sum or product keeps: one made for an interval before
+    /// powers of x, and then the one of higher degree.
+    fn ranked<'a>(&'a self, other: &'a Self) -> (&'a Self, &'a Self) {
+        let rank = |p: &Self| {
+            let plain = p.basis.kind() == BasisKind::Monomial && p.basis.map() == Map::IDENTITY;
+            (!plain && p.degree() > 0, p.degree())
+        };
+        if rank(other) > rank(self) { (other, self) } else { (self, other) }
+    }
+
+    fn expressed_in(&self, basis: &Basis, rounding: f64) -> Result<Vec<Double>> {
+        if self.basis.agrees_with(basis) {
+            return Ok(self.precise.clone());
+        }
+        self.times(&[Double::from(basis.constant()).recip()], basis, rounding)
+    }
+
+    /// The coefficients in `basis` of this polynomial times the one with the coefficients `factor`.
+    /// A sum below the share `rounding` of its terms is 0.
+    fn times(&self, factor: &[Double], basis: &Basis, rounding: f64) -> Result<Vec<Double>> {
+        let mut sums = vec![(Double::ZERO, 0.0); self.degree() + factor.len()];
+        let mut coefficients = self.precise.iter();
+        Sequence::of_basis(&self.basis).expand(
+            &Sequence::of_basis(basis),
+            factor,
+            |row: &[Double]| {
+                let Some(&c) = coefficients.next() else { return false };
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        for ((sum, size), &entry) in sums.iter_mut().zip(row) {
+                            *sum += c * entry;
+                            *size += (c.high * entry.high).abs();
+                        }
+                    },
+                );
+                true
+            },
+        )?;
+        let cleaned = |(sum, size): (Double, f64)| {
+            if sum.high.abs() < 2.0 * rounding * size { Double::ZERO } else { sum }
+        };
+        Ok(sums.into_iter().map(cleaned).collect())
+    }
+}
