@@ -27,6 +27,8 @@ pub struct Integrand {
     probes: Vec<Probe>,
     /// Beyond these the function has died out, and a NaN such as ∞·0 counts as 0.
     horizon: [f64; 2],
+    /// How far out the function can be followed on each side, before a step in it overflows.
+    pub reach: [f64; 2],
 }
 
 impl Integrand {
@@ -52,6 +54,7 @@ impl Integrand {
             landmarks,
             probes: Vec::new(),
             horizon: [on.lower(), on.upper()],
+            reach: [search::FURTHEST; 2],
         };
         integrand.probe(function, found.is_scanned())?;
         Ok(integrand)
@@ -73,7 +76,11 @@ impl Integrand {
             gap: gap(i),
         };
         self.probes = samples.iter().enumerate().map(probe).collect();
-        self.find_horizon();
+        for side in 0..2 {
+            if self.horizon[side].is_infinite() {
+                self.find_horizon(side);
+            }
+        }
         for &Probe { x, value, .. } in &self.probes {
             let distance = |centre: &f64| (x - centre).abs() / search::unit(self.on, x);
             let ends = [self.on.lower(), self.on.upper()];
@@ -87,22 +94,42 @@ impl Integrand {
         Ok(())
     }
 
-    fn find_horizon(&mut self) {
+    /// Looks at where the function stops mattering towards the infinite end with index `side`.
+    fn find_horizon(&mut self, side: usize) {
         let share = |probe: &Probe| {
             if probe.value.is_finite() { probe.value.abs() * probe.gap } else { 0.0 }
         };
         let largest = self.probes.iter().map(share).fold(0.0, f64::max);
-        let matters = |probe: &Probe| share(probe) > 1e-20 * largest;
-        let first = self.probes.iter().position(matters).and_then(|i| i.checked_sub(1));
-        let last = self.probes.iter().rposition(matters).map(|i| i + 1);
-        for (side, index) in [first, last].into_iter().enumerate() {
-            if let Some(probe) =
-                index.and_then(|i| self.probes.get(i)).filter(|probe| probe.value.is_finite())
-                && self.horizon[side].is_infinite()
-            {
-                self.horizon[side] = probe.x;
-            }
+        let mut inwards = self.probes.clone();
+        if side == 1 {
+            inwards.reverse();
         }
+        let last = inwards.iter().position(|probe| share(probe) > 1e-20 * largest);
+        let Some(last) = last.filter(|&index| index > 0) else { return };
+        let (next, x) = (inwards[last - 1], inwards[last].x.abs());
+        // x/(1 + x²) drops to 0 at 1e154 only because x² overflows.
+        let steady = x > 1e70
+            || x > 1e15 && power_of_decay(&inwards[last..]).is_some_and(|power| power > 0.3);
+        if steady
+            && share(&next) == 0.0
+            && self.landmarks.iter().all(|point| point.high.abs() < x / 1e6)
+        {
+            (self.horizon[side], self.reach[side]) = (inwards[last].x, x / 4.0);
+        } else if next.value.is_finite() {
+            self.horizon[side] = next.x;
+        }
+    }
+
+    /// The least p for which the function is about |x|^−p towards an infinite end.
+    pub fn decay(&self) -> Option<f64> {
+        let sound = |probe: &Probe| {
+            probe.value.abs() > search::NEAREST && probe.error < 1e-6 * probe.value.abs()
+        };
+        let left: Vec<Probe> = self.probes.iter().copied().filter(sound).collect();
+        let right: Vec<Probe> = left.iter().rev().copied().collect();
+        let sides =
+            [left, right].into_iter().zip(self.ends).filter(|(_, end)| end.high.is_infinite());
+        sides.filter_map(|(inwards, _)| power_of_decay(&inwards)).reduce(f64::min)
     }
 
     /// Whether `value` is the function's own, or else 0 stands in for it.
@@ -174,7 +201,7 @@ impl Integrand {
 
     pub fn diverges(&self, x: f64) -> Error {
         let Names { function, integral } = self.names;
-        Error::Invalid(if x.abs() > 1e100 && !self.on.is_finite() {
+        Error::Invalid(if x.abs() > 1e14 && !self.on.is_finite() {
             let end = number::exact(f64::INFINITY.copysign(x));
             format!("{integral} diverges: {function} does not decay faster than 1/x towards {end}")
         } else {
@@ -182,4 +209,11 @@ impl Integrand {
             format!("{integral} diverges: {function} grows too fast near x = {x} to be integrable")
         })
     }
+}
+
+/// p, if the first three probes follow |x|^−p.
+fn power_of_decay(probes: &[Probe]) -> Option<f64> {
+    let [a, b, c] = probes.first_chunk()?;
+    let slope = |a: &Probe, b: &Probe| (b.value / a.value).ln() / (a.x / b.x).ln();
+    ((slope(a, b) - slope(b, c)).abs() < 1e-3 * slope(a, b)).then(|| slope(a, b))
 }

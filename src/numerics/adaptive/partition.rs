@@ -1,7 +1,7 @@
 //! An interval cut into panels, on each of which a function is a polynomial to rounding.
 
 use super::integrand::{Integrand, Names};
-use super::panel::{Kind, ORDER, Panel, Probe, Span};
+use super::panel::{Kind, ORDER, Panel, Span};
 use super::search::{self, FURTHEST, NEAREST};
 use super::tail;
 use crate::number;
@@ -142,7 +142,7 @@ impl Partition {
             let edge = panel.span.ends[side];
             let fading =
                 panel.noise > 1e-20 * panel.size && panel.values[ORDER / 2].abs() < NEAREST;
-            if edge.high.abs() > FURTHEST
+            if edge.high.abs() > integrand.reach[side]
                 || edge.high.abs() > 1e100 && (fading && panel.size > 0.0 || panel.size > FURTHEST)
             {
                 return Ok(vec![tail::at_infinity(integrand, function, panel, side)?]);
@@ -197,19 +197,7 @@ impl Partition {
 
     /// The least p for which the function is about |x|^−p towards an infinite end.
     pub fn decay(&self) -> Option<f64> {
-        let far =
-            |probe: &&Probe| probe.value.abs() > NEAREST && probe.error < 1e-6 * probe.value.abs();
-        let probes = self.integrand.probes_between(self.integrand.ends).iter().filter(far);
-        let power = |side: usize, probes: Vec<&Probe>| {
-            let slope = |i: usize| {
-                (probes[i + 1].value / probes[i].value).ln() / (probes[i].x / probes[i + 1].x).ln()
-            };
-            let steady = probes.len() == 3 && (slope(0) - slope(1)).abs() < 1e-3 * slope(0);
-            (steady && self.integrand.ends[side].high.is_infinite()).then(|| slope(0))
-        };
-        let powers =
-            [power(0, probes.clone().take(3).collect()), power(1, probes.rev().take(3).collect())];
-        powers.into_iter().flatten().reduce(f64::min)
+        self.integrand.decay()
     }
 
     /// A place where the function leaves the range of numbers while it still matters under the

@@ -58,7 +58,7 @@ pub fn ladders(on: Interval, centres: &[f64]) -> Vec<f64> {
     let ratio = 4f64.powi(1 + centres.len() as i32 / 64);
     let rungs = |first: f64, ratio: f64| {
         let step = move |&distance: &f64| {
-            let near = (1e-19..1e19).contains(&(distance / first));
+            let near = (1e-19..1e80).contains(&(distance / first));
             Some(distance * if near { ratio } else { 65536f64.powf(ratio.ln().signum()) })
         };
         std::iter::successors(Some(first), step)

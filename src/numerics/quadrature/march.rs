@@ -2,7 +2,7 @@
 //!
 //! Every family solves σy″ + τy′ + λy = 0, with σ quadratic and τ linear, so its Taylor
 //! coefficients at any point obey a three-term recurrence. The march takes Taylor steps too short
-//! to hold two zeros, and solves for a zero wherever y changes sign. A step is right to about 1e-22,
+//! to hold two zeros, and solves for a zero wherever y changes sign. A step is right to about 1e-25,
 //! so a hundred million of them leave no trace in `f64`. The Gauss weight at a zero is proportional
 //! to 1/(σy′²), which is accurate in the relative sense however small it is.
 //!
@@ -17,11 +17,11 @@ use crate::numerics::{Error, Family, Result, limits};
 /// The length of a step in radians of the local oscillation: less than π.
 const REACH: f64 = 2.9;
 
-/// REACH^k/k! is below 1e-22 from here on.
-const TERMS: usize = 34;
+/// REACH^k/k! is below 1e-25 from here on.
+const TERMS: usize = 37;
 
-/// And below 1e-6 from here on, so that the later terms need only `f64`.
-const PRECISE_TERMS: usize = 16;
+/// And below 1e-9 from here on, so that the later terms need only `f64`.
+const PRECISE_TERMS: usize = 20;
 
 const PARALLEL_FROM: usize = 4096;
 
