@@ -153,10 +153,11 @@ pub(super) fn quoted(text: &str) -> String {
 /// Whether words would pass for a formula or a value, unless marked as spreadsheets mark text.
 fn needs_apostrophe(words: &str) -> bool {
     let words = words.trim_start_matches('\'');
-    words.starts_with(['\t', '\r', '\n', '\u{feff}'])
-        || words.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
-        || is_summary(words.trim())
-        || is_near_number(words.trim())
+    words != words.trim()
+        || words.starts_with('\u{feff}')
+        || words.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+        || is_summary(words)
+        || is_near_number(words)
         || Style::default().kind(words) != Cell::Word
 }
 

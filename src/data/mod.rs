@@ -6,6 +6,7 @@ mod date;
 mod error;
 mod load;
 mod numeral;
+mod save;
 mod table;
 
 pub use column::{Cells, Column};
@@ -13,4 +14,5 @@ pub use date::{DateOrder, TimeUnit};
 pub use error::{Error, Result};
 pub use load::{Header, Loaded, Options, load, parse};
 pub use numeral::DecimalMark;
+pub use save::Format;
 pub use table::Table;

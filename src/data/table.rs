@@ -47,6 +47,11 @@ impl Table {
         self.columns.first().map_or(0, Column::rows)
     }
 
+    /// Whether any column has a name.
+    pub fn has_names(&self) -> bool {
+        self.columns.iter().any(|column| !column.name.is_empty())
+    }
+
     /// The first column of this name.
     pub fn column(&self, name: &str) -> Option<&Column> {
         self.columns.iter().find(|column| column.name == name)
@@ -98,6 +103,11 @@ impl Table {
             }
         }
         report
+    }
+
+    /// Shows the table in Jupyter's Rust kernel, evcxr.
+    pub fn evcxr_display(&self) {
+        self.preview(6, 20).evcxr_display();
     }
 
     const HEAD: usize = 8;

@@ -2,59 +2,10 @@
 
 use orthofit::data::{Header, Options, parse};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
-const PIECES: [&str; 44] = [
-    "\n",
-    "\n",
-    "\n",
-    "\r",
-    "\r\n",
-    ",",
-    ",",
-    ";",
-    "\t",
-    " ",
-    " ",
-    "|",
-    "\"",
-    "'",
-    "#",
-    "%",
-    "1",
-    "2.5",
-    "3,5",
-    "1,234",
-    "1.234",
-    "-",
-    "e",
-    "x",
-    "y:",
-    "NA",
-    "Total",
-    "é",
-    "−",
-    "\0",
-    "\u{feff}",
-    "2024-01-31",
-    "1/2/2024",
-    "12:30",
-    "+02",
-    "T",
-    "(s)",
-    "sep=",
-    "---",
-    "0",
-    "99999999999",
-    ".",
-    "```",
-    "Jan",
-];
-
-fn config() -> Config {
-    let cases = Config::default().cases * 16;
-    Config { cases, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() }
-}
+/// What files are made of, with `&` between the pieces.
+const PIECES: &str = "\n&\n&\n&\r&\r\n&,&,&;&\t& & &|&\"&'&#&%&1&2.5&3,5&1,234&1.234&-&e&x&y:&NA&Total&\
+    é&−&\0&\u{feff}&2024-01-31&1/2/2024&12:30&+02&T&(s)&sep=&---&0&99999999999&.&```&Jan";
 
 fn options() -> impl Strategy<Value = Options> {
     let header =
@@ -71,11 +22,11 @@ fn options() -> impl Strategy<Value = Options> {
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(crate::seeded(16))]
 
     #[test]
     fn any_text_is_read_or_refused(
-        pieces in prop::collection::vec(prop::sample::select(&PIECES[..]), 0..40),
+        pieces in prop::collection::vec(prop::sample::select(PIECES.split('&').collect::<Vec<_>>()), 0..40),
         options in options(),
     ) {
         let text = pieces.concat();

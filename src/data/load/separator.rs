@@ -68,7 +68,11 @@ fn merit(row: Row, separator: u8, style: &Style) -> f64 {
             _ => 0.0,
         };
     }
-    if row.len() < 2 {
+    // A quote that is left open, or follows a comma or tab, belongs to another separator's cell.
+    let has_inner_quote =
+        |cell: &str| !cell.starts_with('"') && (cell.contains(",\"") || cell.contains("\t\""));
+    let is_cut = |cell: &str| cell.starts_with('"') && !cell[1..].ends_with('"');
+    if row.len() < 2 || row.cells().any(|cell| has_inner_quote(cell) || is_cut(cell)) {
         return 0.0;
     }
     let words = || row.cells().filter(|cell| style.kind(cell) == Cell::Word);
