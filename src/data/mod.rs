@@ -1,6 +1,7 @@
 //! Tables, and the files that they are read from and written to.
 
 mod cell;
+mod code;
 mod column;
 mod date;
 mod error;
@@ -9,6 +10,7 @@ mod numeral;
 mod save;
 mod table;
 
+pub use code::Language;
 pub use column::{Cells, Column};
 pub use date::{DateOrder, TimeUnit};
 pub use error::{Error, Result};

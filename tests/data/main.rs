@@ -1,5 +1,6 @@
 //! Reading and writing tables, and fitting data.
 
+mod code;
 mod fitting;
 mod fuzz;
 mod reading;

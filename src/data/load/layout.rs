@@ -360,7 +360,8 @@ fn first_data_row(sheet: &Sheet, pattern: &Pattern) -> usize {
         row.len() == pattern.numeric.len() && census.values > 0 && census.words == 0
     };
     while let Some(above) = sheet.rows(0..start).next_back() {
-        let is_setting = above.cell(0).trim_matches('"').ends_with([':', '=']);
+        let is_setting = above.cell(0).trim_matches('"').ends_with([':', '='])
+            && (pattern.numeric[0] || above.len() != pattern.numeric.len());
         let is_alike =
             above.len() == pattern.numeric.len() || above.line + 1 == sheet.row(start).line;
         let is_interruption = start == pattern.first
