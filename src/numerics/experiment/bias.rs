@@ -13,7 +13,7 @@ use super::{Experiment, Noise, check_count, check_finite, total};
 use crate::number;
 use crate::numerics::dense::{Matrix, dot};
 use crate::numerics::precision::Answer;
-use crate::numerics::real::Real;
+use crate::numerics::real::{Real, lifted};
 use crate::numerics::{Basis, Error, Function, Polynomial, Recurrence, Result, Rule};
 
 /// The relative error that is assumed of a target's values.
@@ -162,7 +162,7 @@ fn refined(
     let blunt = match &estimates {
         Ok(estimates) => !estimates.iter().all(Estimate::is_sharp),
         // The rounding alone can make the fit overflow.
-        Err(error) => matches!(error, Error::Overflow(_)),
+        Err(error) => matches!(error, Error::Overflow(_) | Error::Inaccurate(_)),
     };
     match precise.filter(|_| blunt).map(refine) {
         None | Some(Err(Error::Inaccurate(_) | Error::Limit(_))) => {
@@ -218,7 +218,7 @@ impl Estimate {
 }
 
 fn coefficients<T: Real>(solver: &Solver<T>, values: &[f64]) -> Result<Vec<T>> {
-    solver.fit(|block| Ok(values[block].iter().map(|&value| value.into()).collect()))
+    solver.fit(|block| Ok(lifted(&values[block])))
 }
 
 struct Fit<'a>(&'a [f64]);

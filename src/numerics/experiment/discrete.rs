@@ -18,7 +18,7 @@ use crate::numerics::givens::JacobiMatrix;
 use crate::numerics::monitor::checkpoint;
 use crate::numerics::polynomial::Sequence;
 use crate::numerics::precision::{Stir, resolved};
-use crate::numerics::real::{Real, vectorised};
+use crate::numerics::real::{Real, lifted, vectorised};
 use crate::numerics::{Basis, Map, Measure, Result, Rule, limits};
 
 /// Fewer points than this are sorted in no time.
@@ -176,8 +176,7 @@ impl<'a> Coordinates<'a> {
         match self {
             Self::Basis(basis) => Ok(Sequence::of_basis(basis)),
             Self::Atoms(Rule { x, w }) => {
-                let weights =
-                    PerNode::Each(w.iter().map(|&w| T::from(w)).collect::<Vec<T>>().into());
+                let weights = PerNode::Each(lifted::<T>(w).into());
                 Atoms { points: x, weights: &weights }.orthonormal(degree, stir.other())
             }
         }

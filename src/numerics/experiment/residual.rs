@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::solver::{Question, Solver};
 use super::weights::BLOCK;
 use crate::numerics::blocks::Blocks;
-use crate::numerics::dense::Matrix;
+use crate::numerics::dense::{Matrix, dot};
 use crate::numerics::polynomial::Sequence;
 use crate::numerics::precision::{Answer, afford, resolved, unresolved};
-use crate::numerics::real::Real;
-use crate::numerics::{Function, Result};
+use crate::numerics::real::{Double, Real, lifted};
+use crate::numerics::{Function, Interval, Landmarks, Precise, Result};
 
 /// Multiplications that take as long as a typical formula.
 const FORMULA: usize = 2000;
@@ -34,13 +34,13 @@ impl Target {
             .map(|_| Self { function: function.clone(), precise: true })
     }
 
-    fn values<T: Real>(&self, points: &[f64]) -> Result<Vec<T>> {
-        let rounded = self.function.sample(points)?;
+    fn values<T: Real>(&self, points: &[T]) -> Result<Vec<T>> {
+        let rounded =
+            self.function.sample(&points.iter().map(|x| x.to_f64()).collect::<Vec<f64>>())?;
         if !self.precise {
-            return Ok(rounded.into_iter().map(T::from).collect());
+            return Ok(lifted(&rounded));
         }
-        let points: Vec<T> = points.iter().map(|&x| x.into()).collect();
-        let precise = precise_values(&*self.function, &points).ok_or_else(unresolved)?;
+        let precise = precise_values(&*self.function, points).ok_or_else(unresolved)?;
         // Only `f64` can pass through an infinity to a finite value.
         let either = |(precise, rounded): (T, f64)| {
             if precise.to_f64().is_nan() { rounded.into() } else { precise }
@@ -52,7 +52,7 @@ impl Target {
 fn precise_values<T: Real>(function: &dyn Function, points: &[T]) -> Option<Vec<T>> {
     match function.as_polynomial() {
         Some(p) => {
-            let coefficients = p.coefficients().iter().map(|&c| c.into()).collect();
+            let coefficients = lifted(p.coefficients());
             let values = Sequence::of_basis(p.basis()).values_at(points).ok()?;
             Some(Matrix::row(coefficients).times(&values).ok()?.entries)
         }
@@ -71,14 +71,19 @@ struct Residual<T> {
 }
 
 impl<T: Real> Residual<T> {
-    fn values(&self, points: &[f64]) -> Result<Vec<T>> {
+    /// Each value, with a bound on the terms that cancel in it.
+    fn values(&self, points: &[T]) -> Result<Vec<(T, T)>> {
+        let length = dot(&self.coefficients[0], &self.coefficients[0]).sqrt();
         Blocks::new::<T>(points.len(), BLOCK, FORMULA + 8 * self.phi.degree())?.concat(|block| {
-            let truth = self.target.values::<T>(&points[block.clone()])?;
-            let fitted = self.coefficients.times(&self.phi.values(&points[block])?)?;
-            Ok(truth
+            let (truth, phi) =
+                (self.target.values(&points[block.clone()])?, self.phi.values_at(&points[block])?);
+            let fitted = self.coefficients.times(&phi)?.entries;
+            let residuals = truth
                 .into_iter()
-                .zip(fitted.entries)
-                .map(|(p, fitted)| (p * self.stretch - fitted) / self.stretch)
+                .zip(fitted)
+                .map(|(p, fitted)| (p * self.stretch - fitted) / self.stretch);
+            Ok(residuals
+                .zip(phi.column_products(&phi).into_iter().map(|squares| length * squares.sqrt()))
                 .collect())
         })
     }
@@ -86,8 +91,24 @@ impl<T: Real> Residual<T> {
 
 impl<T: Real> Function for Residual<T> {
     fn evaluate(&self, points: &[f64], values: &mut [f64]) -> Result<()> {
-        values.iter_mut().zip(self.values(points)?).for_each(|(value, r)| *value = r.to_f64());
+        values
+            .iter_mut()
+            .zip(self.values(&lifted(points))?)
+            .for_each(|(value, (r, _))| *value = r.to_f64());
         Ok(())
+    }
+
+    fn precisely(&self, points: &[Double]) -> Result<Vec<Precise>> {
+        let bounded = |(residual, terms): (T, T)| {
+            let (value, cancelled) = (residual.to_f64(), terms.scaled(4 - i64::from(T::BITS)));
+            Precise { value: value.into(), error: f64::EPSILON * value.abs() + cancelled.to_f64() }
+        };
+        let points: Vec<T> = points.iter().map(|&x| T::from_double(x)).collect();
+        Ok(self.values(&points)?.into_iter().map(bounded).collect())
+    }
+
+    fn landmarks(&self, on: Interval) -> Result<Option<Landmarks>> {
+        self.target.function.landmarks(on)
     }
 }
 
@@ -114,7 +135,7 @@ impl Question for Residuals<'_> {
             afford::<T>((solver.nodes.len() * FORMULA) as f64)?;
         }
         let mut coefficients =
-            Matrix::row(solver.fit(|block| self.target.values(&solver.nodes[block]))?);
+            Matrix::row(solver.fit(|block| self.target.values(&lifted(&solver.nodes[block])))?);
         let stretch = solver.stretch();
         coefficients.scale(stretch);
         let residual = Residual {
@@ -123,11 +144,10 @@ impl Question for Residuals<'_> {
             coefficients,
             stretch,
         };
-        let values = residual.values(self.points)?;
+        let values =
+            residual.values(&lifted(self.points))?.into_iter().map(|(r, _)| r).collect::<Vec<T>>();
         let answer = match self.accuracy {
-            Accuracy::Above(floors) => {
-                Answer::above(values, floors.iter().map(|&f| f.into()).collect())
-            }
+            Accuracy::Above(floors) => Answer::above(values, lifted(floors)),
             Accuracy::Weighted(weights) => Answer::together(
                 values.into_iter().zip(weights).map(|(r, w)| r * w.sqrt().into()).collect(),
             ),

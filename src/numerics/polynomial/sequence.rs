@@ -8,7 +8,7 @@ use crate::numerics::dense::{Matrix, dot};
 use crate::numerics::givens::JacobiMatrix;
 use crate::numerics::monitor::checkpoint;
 use crate::numerics::precision::afford;
-use crate::numerics::real::{Double, Real, vectorised};
+use crate::numerics::real::{Double, Real, lifted, vectorised};
 use crate::numerics::{Basis, Map, Recurrence, Result};
 
 /// p_0, …, p_d.
@@ -71,7 +71,7 @@ impl<T: Real> Sequence<T> {
 
     /// The matrix with p_k(`points[i]`) in row k and column i.
     pub fn values(&self, points: &[f64]) -> Result<Matrix<T>> {
-        self.values_at(&points.iter().map(|&x| x.into()).collect::<Vec<T>>())
+        self.values_at(&lifted(points))
     }
 
     /// [`Self::values`] at points that have more digits.

@@ -144,6 +144,11 @@ impl Real for f64 {
     }
 }
 
+/// The same numbers in `T`.
+pub(crate) fn lifted<T: Real>(values: &[f64]) -> Vec<T> {
+    values.iter().map(|&value| value.into()).collect()
+}
+
 /// The largest absolute value, or 0 if there is none.
 pub(crate) fn largest<T: Real>(values: &[T]) -> T {
     values.iter().fold(T::ZERO, |most, value| most.larger(value.abs()))
