@@ -17,6 +17,7 @@ pub mod givens;
 mod interval;
 pub mod limits;
 mod map;
+pub mod matrix;
 mod measure;
 pub mod monitor;
 mod polynomial;
@@ -25,6 +26,7 @@ mod quadrature;
 pub mod random;
 pub mod real;
 mod recurrence;
+pub mod sums;
 
 pub use adaptive::{Extremum, Landmarks, integrate, maximum, minimum};
 pub use dense::{SingularVectors, condition_number, singular_values, singular_vectors};

@@ -6,7 +6,9 @@
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::Duration;
 
 use super::{Error, Result};
 
@@ -93,6 +95,22 @@ impl Monitor {
 /// Fails if this thread's work has been cancelled. Worker threads use a shared [`Task`] instead.
 pub fn checkpoint() -> Result<()> {
     CURRENT.with_borrow(Monitor::check)
+}
+
+/// Runs work that cannot poll, such as a library's factorisation, on a thread of its own. An
+/// interrupt returns at once, and leaves the thread to finish unheeded.
+pub fn detached<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    let (sender, receiver) = mpsc::channel();
+    let thread = std::thread::spawn(move || drop(sender.send(work())));
+    loop {
+        match receiver.recv_timeout(Duration::from_millis(20)) {
+            Ok(result) => return Ok(result),
+            Err(RecvTimeoutError::Timeout) => checkpoint()?,
+            Err(RecvTimeoutError::Disconnected) => {
+                std::panic::resume_unwind(thread.join().expect_err("only a panic sends nothing"))
+            }
+        }
+    }
 }
 
 /// A piece of work of known length, which reports progress until it is dropped.

@@ -1,0 +1,43 @@
+//! The one table of built-ins, in a file for each topic.
+
+mod bases;
+mod constructors;
+mod elementary;
+mod help;
+mod matrices;
+mod measures;
+mod nodes;
+mod noise;
+mod session;
+mod settings;
+mod statistics;
+mod table;
+mod vectors;
+
+use crate::interpreter::Topic;
+
+pub static TOPICS: &[Topic] = &[
+    Topic { title: "Settings", tables: &[settings::BUILTINS] },
+    Topic { title: "Bases", tables: &[bases::BUILTINS] },
+    Topic { title: "Nodes", tables: &[nodes::BUILTINS] },
+    Topic { title: "Measures", tables: &[measures::BUILTINS] },
+    Topic { title: "Noise and weights", tables: &[noise::BUILTINS] },
+    // Questions
+    Topic { title: "Questions", tables: &[] },
+    // Design
+    Topic { title: "Choosing points", tables: &[] },
+    // Polynomials
+    Topic { title: "Polynomials", tables: &[] },
+    // Data
+    Topic { title: "Data", tables: &[] },
+    // Output
+    Topic { title: "Output", tables: &[table::BUILTINS] },
+    // General
+    Topic {
+        title: "Vectors",
+        tables: &[constructors::BUILTINS, vectors::BUILTINS, statistics::BUILTINS],
+    },
+    Topic { title: "Matrices", tables: &[matrices::BUILTINS] },
+    Topic { title: "Mathematics", tables: &[elementary::BUILTINS] },
+    Topic { title: "Session", tables: &[help::BUILTINS, session::BUILTINS] },
+];

@@ -1,0 +1,47 @@
+//! The command line: which front end to start, and with what.
+
+mod script;
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use orthofit::Source;
+
+/// A small language for polynomial least squares under noise.
+///
+/// With no arguments it opens the REPL, or runs piped input as a script.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    /// A script to run
+    #[arg(value_name = "FILE.ofit")]
+    file: Option<PathBuf>,
+    /// Run this code
+    #[arg(short, long, value_name = "CODE", conflicts_with = "file", allow_hyphen_values = true)]
+    eval: Vec<String>,
+}
+
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    // The session reports a panic as an error, and carries on.
+    if std::env::var_os("RUST_BACKTRACE").is_none() {
+        std::panic::set_hook(Box::new(|_| ()));
+    }
+    match arguments {
+        Arguments { file: Some(file), .. } => script::run(Source::open(&file), Some(&file)),
+        Arguments { eval, .. } if !eval.is_empty() => {
+            script::run(Ok(Source::new("-e", &eval.join("\n"))), None)
+        }
+        _ => script::run(Source::read("stdin", io::stdin().lock()), None),
+    }
+}
+
+/// Whether to colour what goes to `stream`.
+fn has_colour(stream: &impl IsTerminal) -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    stream.is_terminal()
+        && !is_set("NO_COLOR")
+        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}

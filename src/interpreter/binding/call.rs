@@ -1,0 +1,125 @@
+//! What a built-in's body is given: its arguments, and the session around it.
+
+use std::path::{Path, PathBuf};
+
+use rand::Rng;
+
+use super::Builtin;
+use crate::interpreter::setup::Setup;
+use crate::interpreter::{Diagnostic, FromValue, Interpreter, Result, Value};
+use crate::output::Output;
+use crate::syntax::Span;
+use crate::syntax::tree::{ArgumentNode, CallNode};
+
+/// An evaluated argument.
+#[derive(Clone)]
+pub struct Argument {
+    /// The name of its parameter.
+    pub name: &'static str,
+    pub value: Value,
+    /// Its source, for labels and for errors to point at.
+    pub span: Span,
+    /// It came straight from a built-in, not through a variable, so it may follow the domain.
+    pub is_direct: bool,
+}
+
+impl Argument {
+    pub fn new(name: &'static str, value: Value, span: &Span) -> Self {
+        Self { name, value, span: span.clone(), is_direct: false }
+    }
+
+    pub fn to<T: FromValue>(&self) -> Result<T> {
+        let converted = self.blame(T::from_value(&self.value))?;
+        converted.ok_or_else(|| self.mismatch(T::EXPECTED))
+    }
+
+    /// The error for an argument that should have been what `expected` says.
+    pub fn mismatch(&self, expected: &str) -> Diagnostic {
+        self.value.mismatch(&format!("`{}`", self.name), expected).at(&self.span)
+    }
+
+    /// Makes a failure point at this argument.
+    pub fn blame<T>(&self, outcome: std::result::Result<T, impl Into<Diagnostic>>) -> Result<T> {
+        outcome.map_err(|error| error.into().at(&self.span))
+    }
+}
+
+/// One call of a built-in. An error that points nowhere is made to point at the whole call.
+pub struct Call<'c, 'a> {
+    pub interpreter: &'c mut Interpreter<'a>,
+    pub builtin: &'static Builtin,
+    pub span: &'c Span,
+    /// In the order written, without the overrides.
+    pub arguments: Vec<Argument>,
+    pub(super) deferred: Vec<&'c ArgumentNode>,
+    pub(super) node: Option<&'c CallNode>,
+}
+
+impl<'c, 'a> Call<'c, 'a> {
+    pub(super) fn new(
+        interpreter: &'c mut Interpreter<'a>,
+        builtin: &'static Builtin,
+        span: &'c Span,
+        node: Option<&'c CallNode>,
+    ) -> Self {
+        Self { interpreter, builtin, span, arguments: Vec::new(), deferred: Vec::new(), node }
+    }
+
+    /// The argument for a parameter, if it was given.
+    pub fn argument(&self, name: &str) -> Option<&Argument> {
+        debug_assert!(
+            self.builtin.parameters.iter().any(|p| p.name == name),
+            "no parameter {name}"
+        );
+        self.arguments.iter().find(|argument| argument.name == name)
+    }
+
+    /// The argument for a parameter, or the error that asks for it.
+    pub fn required(&self, name: &str) -> Result<&Argument> {
+        self.argument(name).ok_or_else(|| {
+            let parameter = self.builtin.parameters.iter().find(|parameter| parameter.name == name);
+            self.builtin.missing(parameter.expect("a body asks only for its own parameters"))
+        })
+    }
+
+    pub fn get<T: FromValue>(&self, name: &str) -> Result<T> {
+        self.required(name)?.to()
+    }
+
+    pub fn option<T: FromValue>(&self, name: &str) -> Result<Option<T>> {
+        self.argument(name).map(Argument::to).transpose()
+    }
+
+    pub fn flag(&self, name: &str) -> Result<bool> {
+        Ok(self.option(name)?.unwrap_or(false))
+    }
+
+    /// The set-up, with this call's overrides.
+    pub fn setup(&self) -> &Setup {
+        &self.interpreter.state.setup
+    }
+
+    pub fn digits(&self) -> usize {
+        self.interpreter.state.digits
+    }
+
+    /// The option `seed`, or else the next seed from the session's stream.
+    pub fn seed(&mut self) -> Result<u64> {
+        let given = self.option::<usize>("seed")?;
+        Ok(given.map_or_else(|| self.interpreter.state.stream.next_u64(), |seed| seed as u64))
+    }
+
+    /// A file that the user names, which is relative to the script that names it.
+    pub fn path(&self, name: &str) -> PathBuf {
+        let folder = self.span.source.path.as_deref().and_then(Path::parent);
+        folder.unwrap_or(Path::new("")).join(name)
+    }
+
+    pub fn emit(&mut self, output: Output) -> Result<()> {
+        self.interpreter.emit(output)
+    }
+
+    pub fn warn(&mut self, warning: impl Into<String>) -> Result<()> {
+        self.emit(Output::Warning(warning.into()))
+    }
+}

@@ -1,0 +1,183 @@
+//! Which argument belongs to which parameter, and the errors where that cannot be said.
+
+use super::{Arity, Builtin, Form, Kind, Parameter};
+use crate::interpreter::functions::needs_brackets;
+use crate::interpreter::{Diagnostic, Interpreter, Result, Value, suggest};
+use crate::number::counted;
+use crate::syntax::tree::{ArgumentNode, CallNode, ExprKind};
+use crate::syntax::{self, Span};
+
+pub type Matches<'n> = Vec<(&'static Parameter, &'n ArgumentNode)>;
+
+impl Interpreter<'_> {
+    /// Pairs each argument, in the order written, with its parameter.
+    pub(super) fn match_arguments<'n>(
+        &self,
+        builtin: &'static Builtin,
+        node: &'n CallNode,
+    ) -> Result<Matches<'n>> {
+        self.check_spaces(builtin, node)?;
+        let is_named = |name: &str| {
+            node.arguments.iter().any(|a| a.name.as_ref().is_some_and(|n| n.text() == name))
+        };
+        let many = builtin.parameters.iter().find(|parameter| parameter.arity == Arity::Many);
+        let mut positions = builtin.parameters.iter().filter(|parameter| {
+            matches!(parameter.arity, Arity::Required | Arity::Optional)
+                && !is_named(parameter.name)
+        });
+        let mut matches = Matches::with_capacity(node.arguments.len());
+        for (index, argument) in node.arguments.iter().enumerate() {
+            let parameter = match &argument.name {
+                Some(name) => option(builtin, name, many, &node.arguments[..=index])?,
+                None => (self.flag(builtin, argument).or_else(|| positions.next()).or(many))
+                    .ok_or_else(|| self.surplus(builtin, argument, &node.arguments))?,
+            };
+            if parameter.arity != Arity::Many
+                && matches.iter().any(|(p, _)| p.name == parameter.name)
+            {
+                let message = format!("`{}` is given twice", parameter.name);
+                return Err(Diagnostic::new(message).at(&argument.span()));
+            }
+            matches.push((parameter, argument));
+        }
+        match positions.find(|parameter| parameter.arity == Arity::Required) {
+            Some(missing) => Err(builtin.missing(missing)),
+            None => Ok(matches),
+        }
+    }
+
+    /// The flag that a bare name sets. A variable of that name is data, unless it is a truth value.
+    fn flag(&self, builtin: &Builtin, argument: &ArgumentNode) -> Option<&'static Parameter> {
+        let name = argument.value.name()?;
+        let flag =
+            builtin.parameters.iter().find(|p| p.kind == Kind::Flag && p.name == name.text());
+        flag.filter(|_| matches!(self.variable(name), None | Some(Value::Bool(_))))
+    }
+
+    /// Refuses the spaces that could have been meant as arithmetic: `a -b` and `sin (t)`.
+    fn check_spaces(&self, builtin: &Builtin, node: &CallNode) -> Result<()> {
+        for (index, pair) in node.arguments.windows(2).enumerate() {
+            let (left, right) = (&pair[0], &pair[1]);
+            if right.is_signed() {
+                return Err(syntax::ambiguous_sign(&left.value.span, &right.value.span));
+            }
+            let is_value =
+                right.spaced && right.name.is_none() && self.flag(builtin, right).is_none();
+            let is_bracketed = right.value.span.text().starts_with('(');
+            let takes_any =
+                builtin.parameters.iter().all(|parameter| parameter.kind != Kind::Function);
+            if is_value
+                && (takes_any || is_bracketed)
+                && self.awaits_arguments(left)
+                && !self.awaits_arguments(right)
+            {
+                let rest = &node.arguments[index + 1..];
+                let count =
+                    rest.iter().take_while(|next| next.spaced && next.name.is_none()).count();
+                return Err(needs_brackets(
+                    &left.value.span,
+                    &rest[..if is_bracketed { 1 } else { count }],
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn awaits_arguments(&self, argument: &ArgumentNode) -> bool {
+        argument.value.name().is_some_and(|name| match self.variable(name) {
+            Some(value) => matches!(value, Value::Function(_) | Value::Builtin(_)),
+            None => self.bare_builtin(name).is_some_and(Builtin::needs_arguments),
+        })
+    }
+
+    /// The error for an argument that no parameter is left for.
+    #[cold]
+    fn surplus(&self, builtin: &Builtin, extra: &ArgumentNode, all: &[ArgumentNode]) -> Diagnostic {
+        let flags = builtin.parameters.iter().filter(|p| p.kind == Kind::Flag).map(|p| p.name);
+        let span = &extra.value.span;
+        if let Some(flag) = suggest::nearest(span.text(), flags) {
+            return Diagnostic::new(format!("unknown option `{}`", span.text()))
+                .correct(span, flag);
+        }
+        if builtin.options().any(|option| option.name == span.text()) {
+            let error =
+                Diagnostic::new(format!("the option `{}` needs `=` and a value", span.text()));
+            return error.at(span).help(format!("write `{}=…`", span.text()));
+        }
+        let mut names = all.iter().filter_map(|argument| argument.value.name());
+        if let Some(name) =
+            names.find(|n| self.variable(n).is_none() && self.bare_builtin(n).is_none())
+        {
+            return self.unknown(name);
+        }
+        let is_positional = |p: &&Parameter| matches!(p.arity, Arity::Required | Arity::Optional);
+        let most = match builtin.parameters.iter().filter(is_positional).count() {
+            0 => "no arguments but named options".into(),
+            count => counted(count, "argument"),
+        };
+        let error =
+            Diagnostic::new(format!("one argument too many: `{}` takes {most}", builtin.name));
+        let error = error.at(span).help(format!("the form is `{}`", builtin.signature()));
+        match builtin.form {
+            Form::Setting if matches!(extra.value.kind, ExprKind::Number(_)) => {
+                error.help("a list of numbers goes in square brackets: `[0, 1]`")
+            }
+            _ => error,
+        }
+    }
+}
+
+/// The parameter for `name=…`, the last of `so_far`: an option, or else a label for `many`.
+fn option(
+    builtin: &Builtin,
+    name: &Span,
+    many: Option<&'static Parameter>,
+    so_far: &[ArgumentNode],
+) -> Result<&'static Parameter> {
+    if let Some(option) = builtin.options().find(|option| option.name == name.text()) {
+        return Ok(option);
+    }
+    let options: Vec<_> = builtin.options().map(|option| option.name).collect();
+    let error = Diagnostic::new(format!("`{}` has no option `{}`", builtin.name, name.text()));
+    match (many.filter(|many| many.kind == Kind::Deferred), so_far) {
+        (Some(_), [.., before, this])
+            if this.spaced && suggest::nearest(name.text(), &options).is_none() =>
+        {
+            Err(stray_label(error.at(name), before, this))
+        }
+        (Some(labelled), [_]) => Ok(labelled),
+        (Some(labelled), [.., this]) if !this.spaced => Ok(labelled),
+        _ => Err(suggest::among(error, name, &options, "options")),
+    }
+}
+
+/// `table error degree=d`: the option was meant for what stands before it.
+fn stray_label(error: Diagnostic, before: &ArgumentNode, label: &ArgumentNode) -> Diagnostic {
+    let (head, option) = (&before.value.span, label.span());
+    let call = match &before.value.kind {
+        ExprKind::Name(_) => Some(format!("{}({})", head.text(), option.text())),
+        ExprKind::Call(_) => {
+            head.text().strip_suffix(')').map(|open| format!("{open}, {})", option.text()))
+        }
+        _ => None,
+    };
+    let is_adjacent = head.to(&option).text().split_whitespace().all(|word| word != "for");
+    let error = match call.filter(|_| is_adjacent) {
+        Some(call) => error.correct(&head.to(&option), &call),
+        None => error,
+    };
+    error.help("a label must come first, or after a comma")
+}
+
+impl Builtin {
+    pub fn missing(&self, parameter: &Parameter) -> Diagnostic {
+        let Parameter { name, description, .. } = parameter;
+        let error = Diagnostic::new(format!("`{}` needs `{name}`: {description}", self.name));
+        let mut lines = self.example.lines();
+        match lines.find(|line| line.contains(self.name)) {
+            Some(line) => error
+                .help(format!("for example `{}`", line.split("  #").next().unwrap_or(line).trim())),
+            None => error,
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! From the settings to the numerical problem of one question, checked against each other.
+
+use super::{BasisRecipe, Setup, WeightRule};
+use crate::interpreter::{Diagnostic, Result};
+use crate::numerics::{Experiment, Interval, Law};
+use crate::output::Report;
+
+/// What a question needs besides nodes, basis and weights.
+#[derive(Clone, Copy)]
+pub struct Uses {
+    /// It averages over X.
+    pub measure: bool,
+    pub noise: bool,
+    /// It takes the target into account, if there is one.
+    pub target: bool,
+}
+
+impl Uses {
+    pub const MATRIX: Self = Self { measure: false, noise: false, target: false };
+    pub const ALL: Self = Self { measure: true, noise: true, target: true };
+}
+
+impl Setup {
+    /// What a question uses once the weights and the basis have had their say.
+    fn widened(&self, uses: Uses) -> Uses {
+        let basis_follows = self.basis.as_ref().is_some_and(
+            |basis| matches!(&basis.recipe, BasisRecipe::Orthonormal(of) if of.is(&self.measure)),
+        );
+        Uses {
+            measure: uses.measure
+                || basis_follows
+                || matches!(self.weights, WeightRule::Christoffel),
+            noise: uses.noise || matches!(self.weights, WeightRule::Gls),
+            ..uses
+        }
+    }
+
+    pub fn experiment(&self, uses: Uses) -> Result<Experiment> {
+        let (uses, nodes, basis) = (self.widened(uses), self.nodes()?, self.basis()?);
+        let noise = uses.noise.then(|| self.noise()?.at(nodes.points())).transpose()?;
+        if uses.measure {
+            self.check_intervals()?;
+        }
+        Ok(Experiment {
+            nodes: nodes.points().clone(),
+            basis: basis.basis()?.clone(),
+            measure: self.measure.measure().clone(),
+            noise,
+            weights: self.weights.at(nodes)?,
+            target: self
+                .target
+                .as_ref()
+                .filter(|_| uses.target)
+                .map(|target| target.function.clone()),
+        })
+    }
+
+    /// The default domain is never mixed with another interval: that is a line forgotten.
+    fn check_intervals(&self) -> Result<()> {
+        if self.measure.follows_domain() {
+            return self.check_nodes_suit_domain("X is averaged over");
+        }
+        let (measure, nodes) = (self.measure.measure(), self.nodes()?);
+        let own = measure.support();
+        let has_own =
+            own.is_finite() && own != Interval::STANDARD && measure.law() != Law::Discrete;
+        if self.domain.is_some() || !has_own || !nodes.follows_domain() {
+            return Ok(());
+        }
+        let message =
+            format!("the measure is on {own}, but the nodes are on the default domain [-1, 1]");
+        Err(Diagnostic::new(message)
+            .help(format!("to sample on {own} too, add `domain {own}`"))
+            .help("to keep the nodes where they are, add `domain [-1, 1]`"))
+    }
+
+    /// Refuses nodes that seem meant for another interval while the domain is unset. `use_of_domain`
+    /// opens the message: "X is averaged over".
+    pub fn check_nodes_suit_domain(&self, use_of_domain: &str) -> Result<()> {
+        let nodes = self.nodes()?;
+        if self.domain.is_some() || nodes.support() == Some(Interval::STANDARD) {
+            return Ok(());
+        }
+        let extend = |(low, high): (f64, f64), &x: &f64| (low.min(x), high.max(x));
+        let (low, high) = nodes.points().iter().fold((f64::INFINITY, f64::NEG_INFINITY), extend);
+        if (-1.0..0.0).contains(&low) && 0.0 < high && high <= 1.0 {
+            return Ok(());
+        }
+        let span = Interval::new(low, high).ok();
+        let place =
+            span.map_or(format!("at {}", crate::number::exact(low)), |span| format!("in {span}"));
+        let mut error = Diagnostic::new(format!(
+            "{use_of_domain} the default domain [-1, 1], but the nodes lie {place}"
+        ));
+        error = match (nodes.support(), span) {
+            (Some(own), _) if !own.is_finite() => error.help(
+                "give X a law that suits them, such as `measure normal` or `measure exponential`",
+            ),
+            (Some(own), _) | (None, Some(own)) => {
+                error.help(format!("add the interval that you mean: `domain {own}`"))
+            }
+            (None, None) => error,
+        };
+        Err(error.help("if you do mean [-1, 1], add `domain [-1, 1]`"))
+    }
+
+    /// Adds the settings that a question used to its report.
+    pub fn facts(&self, mut report: Report, uses: Uses) -> Report {
+        let uses = self.widened(uses);
+        let facts = [
+            ("nodes", self.nodes.as_ref().map(|nodes| nodes.summary())),
+            ("basis", self.basis.as_ref().map(|basis| basis.summary())),
+            ("measure", uses.measure.then(|| self.measure.summary())),
+            ("noise", self.noise.as_ref().filter(|_| uses.noise).map(|noise| noise.summary())),
+            ("weights", Some(self.weights.summary())),
+            (
+                "target",
+                self.target.as_ref().filter(|_| uses.target).map(|target| target.text.to_string()),
+            ),
+        ];
+        for (label, fact) in facts {
+            report = fact.into_iter().fold(report, |report, fact| report.fact(label, fact));
+        }
+        report
+    }
+
+    /// Every setting, as `setup` shows them.
+    pub fn report(&self) -> Report {
+        let or_none = |summary: Option<String>| summary.unwrap_or_else(|| "none".into());
+        Report::default()
+            .fact(
+                "domain",
+                self.domain.map_or("[-1, 1] (default)".into(), |domain| domain.to_string()),
+            )
+            .fact("measure", self.measure.summary())
+            .fact("basis", or_none(self.basis.as_ref().map(|basis| basis.summary())))
+            .fact("nodes", or_none(self.nodes.as_ref().map(|nodes| nodes.summary())))
+            .fact("noise", or_none(self.noise.as_ref().map(|noise| noise.summary())))
+            .fact("weights", self.weights.summary())
+            .fact("target", or_none(self.target.as_ref().map(|target| target.text.to_string())))
+    }
+}
