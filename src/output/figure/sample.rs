@@ -4,7 +4,8 @@
 //! rough after a few rounds is narrower than a pixel: the roughest such places are zoomed into, which
 //! finds the top of a narrow peak, the edge of the function's domain, a jump or a pole. The curve is
 //! broken at the last two, and the values near a pole do not count towards the range of the axis.
-//! A feature that leaves no trace on the first 2049 samples is missed.
+//! A formula names the places where it may have a narrow peak; in any other function, one that
+//! leaves no trace on the first 2049 samples is missed.
 
 use super::{Points, Series, Shape};
 use crate::numerics::{Error, Function, Interval, Result, monitor};
@@ -71,6 +72,7 @@ impl View {
             return Err(Error::Invalid(format!("a curve needs a finite interval, not {on}")));
         }
         let mut sampler = Sampler::new(function, *self, on)?;
+        sampler.visit_landmarks()?;
         for _ in 0..HALVINGS {
             sampler.halve_bends()?;
         }
@@ -153,6 +155,17 @@ impl<'a> Sampler<'a> {
             height: 0.5 * if self.view.log_y { y.log10() } else { y },
         };
         Ok(shares.into_iter().zip(self.function.sample(&points)?).map(sample).collect())
+    }
+
+    fn visit_landmarks(&mut self) -> Result<()> {
+        let Some(landmarks) = self.function.landmarks(self.on)? else { return Ok(()) };
+        let warp = |x: f64| if self.view.log_x { x.ln() } else { 0.5 * x };
+        let [lower, upper] = [0.0, 1.0].map(|t| warp(self.view.point(self.on, t)));
+        let shares = landmarks.points().iter().map(|x| (warp(x.high) - lower) / (upper - lower));
+        let mut samples = self.evaluate(shares.filter(|t| (0.0..1.0).contains(t)))?;
+        samples.retain(|sample| sample.height.is_finite());
+        self.insert(samples);
+        Ok(())
     }
 
     fn insert(&mut self, samples: Vec<Sample>) {
