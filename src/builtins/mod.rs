@@ -1,6 +1,7 @@
 //! The one table of built-ins, in a file for each topic.
 
 mod bases;
+mod calculus;
 mod constructors;
 mod elementary;
 mod help;
@@ -8,6 +9,7 @@ mod matrices;
 mod measures;
 mod nodes;
 mod noise;
+mod polynomials;
 mod session;
 mod settings;
 mod statistics;
@@ -27,7 +29,10 @@ pub static TOPICS: &[Topic] = &[
     // Design
     Topic { title: "Choosing points", tables: &[] },
     // Polynomials
-    Topic { title: "Polynomials", tables: &[] },
+    Topic {
+        title: "Polynomials and integrals",
+        tables: &[polynomials::BUILTINS, calculus::BUILTINS],
+    },
     // Data
     Topic { title: "Data", tables: &[] },
     // Output

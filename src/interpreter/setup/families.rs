@@ -5,7 +5,7 @@ use rayon::slice::ParallelSliceMut;
 use super::MeasureValue;
 use super::basis::{family_name, family_support};
 use crate::interpreter::Result;
-use crate::numerics::{Family, Interval, Law, Rule, Scheme, random};
+use crate::numerics::{Error, Family, Interval, Law, Rule, Scheme, random};
 
 /// Points, ascending, with their quadrature weights where those come at no extra cost.
 pub struct Placed {
@@ -60,16 +60,15 @@ impl NodeFamily for Scheme {
     }
 
     fn place(&self, count: usize, on: Interval) -> Result<Placed> {
-        Ok(match self {
-            Self::Equispaced | Self::ClenshawCurtis | Self::Gauss(Family::Chebyshev) => {
-                self.points(count, on)?.into()
-            }
-            _ => self.rule(count, on)?.into(),
-        })
+        match self.finds_weights_anyway(count).then(|| self.rule(count, on)) {
+            // The points exist even where the weights overflow.
+            None | Some(Err(Error::Overflow(_))) => Ok(self.points(count, on)?.into()),
+            Some(rule) => Ok(rule?.into()),
+        }
     }
 
     fn weights(&self, count: usize, on: Interval) -> Option<Result<Vec<f64>>> {
-        Some(self.rule(count, on).map(|rule| rule.w).map_err(Into::into))
+        Some(Scheme::weights(*self, count, on).map_err(Into::into))
     }
 
     fn support(&self, on: Interval) -> Interval {

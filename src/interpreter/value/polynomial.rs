@@ -2,9 +2,15 @@
 
 use std::sync::Arc;
 
-use super::{Object, Value};
+use super::{Object, Value, shortened};
+use crate::data::{Column, Table};
 use crate::interpreter::{Diagnostic, Result};
-use crate::numerics::{Function, Operator, Polynomial};
+use crate::number::{exact, rounded};
+use crate::numerics::{self, Basis, Function, Operator, Polynomial};
+use crate::output::{Figure, Output, Panel, Report, View};
+
+/// Up to this degree a polynomial is shown as a formula.
+const WRITTEN_OUT: usize = 12;
 
 pub struct PolynomialValue(Arc<Polynomial>);
 
@@ -12,11 +18,62 @@ impl PolynomialValue {
     pub fn new(polynomial: Polynomial) -> Self {
         Self(Arc::new(polynomial))
     }
+
+    /// The degree of the last coefficient that is not 0.
+    fn degree(&self) -> usize {
+        self.0.coefficients().iter().rposition(|&c| c != 0.0).unwrap_or(0)
+    }
+}
+
+/// The coefficients of 1, x, x², ….
+pub fn powers(polynomial: &Polynomial) -> numerics::Result<Vec<f64>> {
+    polynomial.coefficients_in(&Basis::monomial(polynomial.degree())?)
+}
+
+/// The formula, which can be typed back in: `-2 + 0.5*x - x^2`.
+fn written(powers: &[f64], digits: usize) -> String {
+    let mut text = String::new();
+    for (k, &c) in powers.iter().enumerate().filter(|(_, c)| **c != 0.0) {
+        let signs = if text.is_empty() { ["", "-"] } else { [" + ", " - "] };
+        let size = rounded(c.abs(), digits);
+        let power = if k == 1 { "x".into() } else { format!("x^{k}") };
+        text += signs[usize::from(c < 0.0)];
+        text += &match (k, size.as_str()) {
+            (0, _) => size,
+            (_, "1") => power,
+            _ => format!("{size}*{power}"),
+        };
+    }
+    if text.is_empty() { "0".into() } else { text }
 }
 
 impl Object for PolynomialValue {
     fn describe(&self) -> String {
-        format!("a polynomial of degree {}", self.0.degree())
+        format!("a polynomial of degree {}", self.degree())
+    }
+
+    fn show(&self, digits: usize) -> Result<Vec<Output>> {
+        let report = Report::new(&self.describe()[2..]);
+        Ok(match powers(&self.0) {
+            Ok(powers) if self.degree() <= WRITTEN_OUT => {
+                vec![Output::Value(written(&powers, digits))]
+            }
+            Ok(powers) => report.fact(".coeffs", shortened(&powers, digits)).into(),
+            Err(numerics::Error::Overflow(_)) => report.into(),
+            Err(error) => return Err(error.into()),
+        })
+    }
+
+    fn fields(&self) -> Vec<String> {
+        vec!["coeffs".into(), "degree".into()]
+    }
+
+    fn field(&self, name: &str) -> Option<Result<Value>> {
+        match name {
+            "coeffs" => Some(powers(&self.0).map(Into::into).map_err(Into::into)),
+            "degree" => Some(Ok(self.degree().into())),
+            _ => None,
+        }
     }
 
     fn polynomial(&self) -> Option<&Polynomial> {
@@ -26,9 +83,49 @@ impl Object for PolynomialValue {
     fn function(&self) -> Option<Arc<dyn Function>> {
         Some(self.0.clone())
     }
+
+    fn plot(&self, view: &View) -> Option<Result<Figure>> {
+        let curve = view.curve(&*self.0, self.0.basis().interval().unwrap_or(view.domain));
+        Some(curve.map(|curve| Panel::new("x", "").with(curve).into()).map_err(Into::into))
+    }
+
+    fn table(&self) -> Option<Result<Table>> {
+        Some(powers(&self.0).map_err(Into::into).and_then(|powers| {
+            let k: Vec<f64> = (0..powers.len()).map(|k| k as f64).collect();
+            Ok(Table::new(vec![
+                Column::numbers("power", k),
+                Column::numbers("coefficient", powers),
+            ])?)
+        }))
+    }
 }
 
 /// An operation in which one side or both are polynomials.
-pub fn combine(_operator: Operator, a: &Value, b: &Value) -> Result<Value> {
-    Err(Diagnostic::new(format!("cannot combine {} with {}", a.describe(), b.describe())))
+pub fn combine(operator: Operator, a: &Value, b: &Value) -> Result<Value> {
+    let operand = |value: &Value| match (
+        value.polynomial(),
+        value.as_number().or_else(|| value.object()?.number()),
+    ) {
+        (Some(polynomial), _) => Ok(polynomial.clone()),
+        (None, Some(number)) => Ok(Polynomial::from_powers(vec![number])?),
+        (None, None) => {
+            Err(Diagnostic::new(format!("cannot combine {} with {}", a.describe(), b.describe()))
+                .help("to work with a polynomial's values, call it: `p(t)`"))
+        }
+    };
+    let q = operand(b)?;
+    match operand(a)?.combine(operator, &q)? {
+        Some(result) => Ok(PolynomialValue::new(result).into()),
+        None => Err(Diagnostic::new(match (operator, b.as_number()) {
+            (Operator::Power, Some(k)) => format!(
+                "a polynomial's power must be a whole number, not negative, but it is {}",
+                exact(k)
+            ),
+            (Operator::Divide, _) => "a quotient of polynomials is not a polynomial".into(),
+            _ => {
+                "polynomials take only `+`, `-`, `*`, division by a number and whole powers".into()
+            }
+        })
+        .help("for anything else, write a function of its values, such as `f(t) = 1/p(t)`")),
+    }
 }

@@ -1,6 +1,7 @@
 //! A function of one variable as a straight-line program, evaluated a block of points at a time.
 
 mod bounded;
+mod expansion;
 mod landmarks;
 mod precise;
 

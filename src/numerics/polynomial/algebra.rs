@@ -4,9 +4,10 @@
 //! the coefficients of another gives their product, and running it on those of 1 changes the basis.
 
 use super::{Basis, BasisKind, Polynomial, Sequence, Terms};
+use crate::number;
 use crate::numerics::monitor::checkpoint;
 use crate::numerics::real::{Double, Real, vectorised};
-use crate::numerics::{Error, Map, Result, limits};
+use crate::numerics::{Error, Map, Operator, Result, limits};
 
 impl Polynomial {
     /// The coefficients in another basis, which must reach the polynomial's degree. There is one for
@@ -53,7 +54,7 @@ impl Polynomial {
         if divisor == 0.0 || divisor.is_nan() {
             return Err(Error::Invalid(format!(
                 "a polynomial cannot be divided by {}",
-                crate::number::exact(divisor)
+                number::exact(divisor)
             )));
         }
         Self::from_precise(
@@ -78,6 +79,39 @@ impl Polynomial {
             _ if exponent % 2 == 1 => self.power(exponent - 1)?.multiply(self),
             _ => self.multiply(self)?.power(exponent / 2),
         }
+    }
+
+    /// The result of an operator, if that is a polynomial: a sum, a difference, a product, a quotient
+    /// by a constant or a whole power.
+    pub fn combine(&self, operator: Operator, other: &Self) -> Result<Option<Self>> {
+        let constant = (other.degree() == 0).then(|| other.rounded[0] * other.basis.constant());
+        Ok(Some(match (operator, constant) {
+            (Operator::Add, _) => self.add(other)?,
+            (Operator::Subtract, _) => self.subtract(other)?,
+            (Operator::Multiply, _) => self.multiply(other)?,
+            (Operator::Divide, Some(divisor)) => self.divided(divisor)?,
+            (Operator::Power, Some(k)) if k >= 0.0 && k.fract() == 0.0 => self.power(k as usize)?,
+            _ => return Ok(None),
+        }))
+    }
+
+    /// p(`inner`(x)), by Clenshaw's recurrence on polynomials.
+    pub fn of(&self, inner: &Self) -> Result<Self> {
+        limits::check_degree(self.degree().saturating_mul(inner.degree()))?;
+        let constant = |value: Double| Self::from_precise(&Basis::monomial(0)?, vec![value]);
+        let t = inner
+            .subtract(&constant(self.basis.map().origin())?)?
+            .divided(self.basis.map().scale)?;
+        let (mut current, mut carried) =
+            (constant(self.precise[self.degree()])?, constant(Double::ZERO)?);
+        for (&Terms { a, b, c }, &coefficient) in self.basis.terms().iter().zip(&self.precise).rev()
+        {
+            let scaled = current.divided(a)?;
+            let product = t.subtract(&constant(b.into())?)?.multiply(&scaled)?;
+            current = product.subtract(&carried)?.add(&constant(coefficient)?)?;
+            carried = scaled.scaled(c)?;
+        }
+        current.scaled(self.basis.constant())
     }
 
     /// The derivative, in the same basis.

@@ -20,6 +20,7 @@ use legendre::Legendre;
 use placement::{Fan, Placement, mirrored};
 
 use super::real::{Double, Real, vectorised};
+use super::sums::sum_of;
 use super::{Error, Family, Function, Interval, Map, Result, limits};
 
 /// Points, ascending, and their weights.
@@ -44,15 +45,17 @@ impl Rule {
     }
 }
 
-/// Σ w_i f(x_i), with one rounding. A point of weight 0 counts for nothing, whatever f is there.
+/// Σ w_i f(x_i). A point of weight 0 counts for nothing, whatever f is there.
 pub fn weighted_sum(function: &dyn Function, points: &[f64], weights: &[f64]) -> Result<f64> {
-    let mut sum = Double::ZERO;
-    for ((value, &x), &w) in function.sample(points)?.into_iter().zip(points).zip(weights) {
-        if w != 0.0 {
-            sum = sum + w * Error::unless_finite(value, "the function", x)?;
-        }
+    let values = function.sample(points)?;
+    let sum = sum_of(&values, weights, |value, w| if w == 0.0 { 0.0 } else { w * value });
+    if sum.is_finite() {
+        return Ok(sum);
     }
-    if sum.high.is_finite() { Ok(sum.high) } else { Err(Error::Overflow("this sum".into())) }
+    for i in (0..points.len()).filter(|&i| weights[i] != 0.0) {
+        Error::unless_finite(values[i], "the function", points[i])?;
+    }
+    Err(Error::Overflow("this sum".into()))
 }
 
 /// A way to place any number of nodes on an interval, with their quadrature weights.
