@@ -9,6 +9,7 @@ mod matrices;
 mod measures;
 mod nodes;
 mod noise;
+pub mod plot;
 mod polynomials;
 mod session;
 mod settings;
@@ -36,7 +37,7 @@ pub static TOPICS: &[Topic] = &[
     // Data
     Topic { title: "Data", tables: &[] },
     // Output
-    Topic { title: "Output", tables: &[table::BUILTINS] },
+    Topic { title: "Output", tables: &[plot::BUILTINS, table::BUILTINS] },
     // General
     Topic {
         title: "Vectors",

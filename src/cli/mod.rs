@@ -1,12 +1,13 @@
 //! The command line: which front end to start, and with what.
 
+mod report;
 mod script;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{Parser, Subcommand};
 use orthofit::Source;
 
 /// A small language for polynomial least squares under noise.
@@ -21,6 +22,14 @@ struct Arguments {
     /// Run this code
     #[arg(short, long, value_name = "CODE", conflicts_with = "file", allow_hyphen_values = true)]
     eval: Vec<String>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a script, and write its prose, code, results and figures as one document
+    Report(report::Arguments),
 }
 
 pub fn main() -> ExitCode {
@@ -30,6 +39,9 @@ pub fn main() -> ExitCode {
         std::panic::set_hook(Box::new(|_| ()));
     }
     match arguments {
+        Arguments { command: Some(Command::Report(report)), .. } => {
+            script::finish(report::write(report))
+        }
         Arguments { file: Some(file), .. } => script::run(Source::open(&file), Some(&file)),
         Arguments { eval, .. } if !eval.is_empty() => {
             script::run(Ok(Source::new("-e", &eval.join("\n"))), None)

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use orthofit::output::{Output, Sink};
+use orthofit::output::{Figure, Output, Sink};
 use orthofit::{Diagnostic, DiagnosticKind, Session, Source};
 
 use super::has_colour;
@@ -23,11 +23,13 @@ impl Sink for ScriptSink {
             Output::Report(report) => writeln!(out, "{}", report.to_terminal(has_colour(&out))),
             Output::Warning(warning) => writeln!(io::stderr(), "warning: {warning}"),
             Output::Note(note) => writeln!(io::stderr(), "{note}"),
+            Output::Figure(Figure { file: Some(path), .. }) => writeln!(out, "{}", path.display()),
             Output::Figure(figure) => {
                 self.figures += 1;
                 let mut path = self.stem.clone().into_os_string();
                 path.push(format!("-{}.png", self.figures));
-                figure.save(path.as_ref())?;
+                let named = |error| io::Error::other(format!("{}: {error}", path.display()));
+                figure.save(path.as_ref()).map_err(named)?;
                 writeln!(out, "{}", path.display())
             }
         }

@@ -55,6 +55,11 @@ impl Session {
         monitor.watch(|| with_stack(|| catching_bugs(run)))
     }
 
+    /// Finds the first mistake in the syntax of a program, without running it.
+    pub fn check(source: &Source) -> Result<(), Diagnostic> {
+        with_stack(|| syntax::parse(&Arc::new(source.clone())).map(drop))
+    }
+
     fn transact(
         &mut self,
         source: &Source,

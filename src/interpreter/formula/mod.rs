@@ -14,6 +14,7 @@ use super::{Closure, Form, FromValue, Interpreter, Kind, Object, Pointwise, Resu
 use crate::numerics::Function;
 use crate::numerics::formula::{Formula, Step, Term};
 use crate::output::Output;
+use crate::syntax::Span;
 use crate::syntax::tree::{ArgumentNode, CallNode, Expr, ExprKind};
 
 /// A function of one number, with the text that it was written as.
@@ -57,10 +58,11 @@ impl Interpreter<'_> {
         let value = self.operand(expression)?;
         let constant = value.as_number().or_else(|| value.object()?.number());
         match constant {
-            Some(number) => {
-                Ok(stored(Arc::new(Formula::new(Vec::new(), Term::Constant(number))), expression))
-            }
-            None => self.as_formula(value, expression),
+            Some(number) => Ok(stored(
+                Arc::new(Formula::new(Vec::new(), Term::Constant(number))),
+                &expression.span,
+            )),
+            None => self.as_formula(value, &expression.span),
         }
     }
 
@@ -73,7 +75,7 @@ impl Interpreter<'_> {
             return self.formula(expression, x_slot);
         }
         let value = self.operand(expression)?;
-        self.as_formula(value, expression)
+        self.as_formula(value, &expression.span)
     }
 
     fn formula(&mut self, expression: &Expr, x_slot: usize) -> Result<Value> {
@@ -81,11 +83,11 @@ impl Interpreter<'_> {
             Some(formula) => Arc::new(formula),
             None => Arc::new(frozen::Interpreted::expression(self, expression, x_slot, false)),
         };
-        Ok(stored(function, expression))
+        Ok(stored(function, &expression.span))
     }
 
     /// A named function as a stored formula, and anything else as it is.
-    fn as_formula(&mut self, value: Value, expression: &Expr) -> Result<Value> {
+    pub fn as_formula(&mut self, value: Value, source: &Span) -> Result<Value> {
         let function: Arc<dyn Function> = match &value {
             Value::Function(closure) => match compile::closure(self, closure, &[])? {
                 Some(formula) => Arc::new(formula),
@@ -96,7 +98,7 @@ impl Interpreter<'_> {
             }
             _ => return Ok(value),
         };
-        Ok(stored(function, expression))
+        Ok(stored(function, source))
     }
 
     /// k(s, t) for each s of `points`.
@@ -163,6 +165,6 @@ impl Interpreter<'_> {
     }
 }
 
-fn stored(function: Arc<dyn Function>, expression: &Expr) -> Value {
-    StoredFormula { function, text: expression.span.text().into() }.into()
+fn stored(function: Arc<dyn Function>, source: &Span) -> Value {
+    StoredFormula { function, text: source.text().into() }.into()
 }

@@ -6,7 +6,7 @@ use super::{GaussOf, MeasureValue, Nodes};
 use crate::interpreter::polynomial::PolynomialValue;
 use crate::interpreter::{Argument, Diagnostic, FromValue, Keys, List, Object, Result, Value};
 use crate::numerics::{Basis, Family, Interval, Scheme, limits};
-use crate::output::{Output, Report};
+use crate::output::{Figure, Output, Report, View};
 
 #[derive(Clone)]
 pub enum BasisRecipe {
@@ -159,6 +159,10 @@ impl Object for BasisValue {
             limits::check_size(2.0 * (self.degree as f64).powi(2), "this list of polynomials");
         let all = || (0..=self.degree).map(|k| self.polynomial_at(k)).collect::<Result<_>>();
         Some(size.map_err(Into::into).and_then(|_| List::new(all()?)).map(Value::List))
+    }
+
+    fn plot(&self, view: &View) -> Option<Result<Figure>> {
+        Some(self.figure(view))
     }
 
     fn fields(&self) -> Vec<String> {

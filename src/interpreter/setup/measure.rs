@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::interpreter::{Argument, FromValue, Object, Result, Value};
 use crate::number::rounded;
 use crate::numerics::{self, Interval, Law, Measure};
-use crate::output::{Output, Report};
+use crate::output::{Figure, Output, Report, View};
 
 type Maker = dyn Fn(Interval) -> numerics::Result<Measure> + Send + Sync;
 
@@ -90,6 +90,10 @@ impl Object for MeasureValue {
             report = report.fact("mass", rounded(self.measure.mass()?, digits));
         }
         Ok(report.into())
+    }
+
+    fn plot(&self, view: &View) -> Option<Result<Figure>> {
+        Some(self.figure(view))
     }
 
     fn fields(&self) -> Vec<String> {

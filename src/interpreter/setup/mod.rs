@@ -7,6 +7,7 @@ mod families;
 mod measure;
 mod nodes;
 mod noise;
+mod plots;
 mod problem;
 mod weights;
 
@@ -17,6 +18,7 @@ pub use families::{GaussOf, NodeFamily, Placed, Random};
 pub use measure::MeasureValue;
 pub use nodes::Nodes;
 pub use noise::{Kernel, NoiseValue, PerPoint};
+pub use plots::natural_interval;
 pub use problem::Uses;
 pub use weights::{WeightRule, WeightsValue};
 
@@ -90,6 +92,11 @@ fn not_set(setting: &str) -> Diagnostic {
 impl Setup {
     pub fn domain(&self) -> Interval {
         self.domain.unwrap_or(Interval::STANDARD)
+    }
+
+    /// Whether the user has set the domain.
+    pub fn has_domain(&self) -> bool {
+        self.domain.is_some()
     }
 
     pub fn measure(&self) -> &MeasureValue {

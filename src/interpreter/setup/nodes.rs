@@ -9,7 +9,7 @@ use crate::interpreter::{
 };
 use crate::number::{self, counted, rounded};
 use crate::numerics::{Interval, limits};
-use crate::output::{Output, Report};
+use crate::output::{Figure, Output, Report, View};
 
 /// Points, with the family that they came from unless they were listed.
 #[derive(Clone)]
@@ -128,7 +128,7 @@ impl Nodes {
         }
     }
 
-    fn weight_function(&self) -> Option<String> {
+    pub(super) fn weight_function(&self) -> Option<String> {
         self.family.as_ref().and_then(|(family, on)| family.weight_function(*on))
     }
 
@@ -163,6 +163,10 @@ impl Object for Nodes {
 
     fn plain(&self) -> Option<Result<Value>> {
         Some(Ok(self.points.clone().into()))
+    }
+
+    fn plot(&self, view: &View) -> Option<Result<Figure>> {
+        self.details.as_ref().and_then(|details| details.plot(view)).or_else(|| Some(self.figure()))
     }
 
     fn fields(&self) -> Vec<String> {
