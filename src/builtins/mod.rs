@@ -3,6 +3,7 @@
 mod bases;
 mod calculus;
 mod constructors;
+mod design;
 mod elementary;
 mod help;
 mod matrices;
@@ -28,7 +29,7 @@ pub static TOPICS: &[Topic] = &[
     // Questions
     Topic { title: "Questions", tables: &[] },
     // Design
-    Topic { title: "Choosing points", tables: &[] },
+    Topic { title: "Choosing points", tables: &[design::families::BUILTINS] },
     // Polynomials
     Topic {
         title: "Polynomials and integrals",

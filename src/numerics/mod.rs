@@ -6,6 +6,7 @@
 mod adaptive;
 mod blocks;
 mod dense;
+mod design;
 mod elementary;
 mod error;
 mod experiment;
@@ -30,6 +31,7 @@ pub mod sums;
 
 pub use adaptive::{Extremum, Landmarks, integrate, maximum, minimum};
 pub use dense::{SingularVectors, condition_number, singular_values, singular_vectors};
+pub use design::leja;
 pub use elementary::{Elementary, Operand, Operator};
 pub use error::{Error, Result};
 pub use experiment::{Bias, Bounds, Experiment, Noise, PerNode, Weights};

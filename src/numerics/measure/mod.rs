@@ -5,6 +5,7 @@
 
 mod atoms;
 mod averages;
+mod christoffel;
 mod density;
 mod named;
 

@@ -1,0 +1,5 @@
+//! Choosing where to sample, and how often.
+
+mod leja;
+
+pub use leja::leja;
