@@ -20,6 +20,17 @@ pub struct Reference<'a> {
     basis: Rows,
 }
 
+pub struct Regression {
+    /// Those of the powers of x.
+    pub coefficients: Vec<f64>,
+    /// Their standard deviations under the problem's noise.
+    pub deviations: Vec<f64>,
+    /// The fit at the problem's points.
+    pub values: Vec<f64>,
+    /// The weighted sum of squared residuals.
+    pub squares: f64,
+}
+
 /// The coefficients of (a + b·t)·p(t), but for the highest.
 fn times_linear(p: &[Big], a: &Big, b: &Big) -> Vec<Big> {
     (0..p.len()).map(|k| if k == 0 { a * &p[0] } else { a * &p[k] + b * &p[k - 1] }).collect()
@@ -72,10 +83,15 @@ impl Problem {
         Rows::from_fn(order, order, |i, j| moments[i + j].clone())
     }
 
+    fn powers_of_x(&self) -> Rows {
+        linear_powers(&big(self.domain.centre()), &big(self.domain.radius()), self.degree + 1)
+            .transpose()
+    }
+
     fn basis_in_powers(&self) -> Rows {
         let (order, radius) = (self.degree + 1, big(self.domain.radius()));
         if self.basis == Polynomials::Powers {
-            return linear_powers(&big(self.domain.centre()), &radius, order).transpose();
+            return self.powers_of_x();
         }
         // The domain's own variable is a + b·t, exactly.
         let (lower, upper) = (self.t(self.domain.lower()), self.t(self.domain.upper()));
@@ -140,7 +156,7 @@ impl Problem {
 
     /// VᵀW.
     fn weighted(&self, vandermonde: &Rows) -> Rows {
-        let (order, columns) = (self.degree + 1, vandermonde.transpose());
+        let (order, columns) = (vandermonde.0[0].len(), vandermonde.transpose());
         let weights: Vec<Big> = match &self.weights {
             Weights::Equal => return columns,
             Weights::Gls => return self.covariance_times(&columns, true),
@@ -218,10 +234,25 @@ impl<'a> Reference<'a> {
         values.0.iter().map(|row| row.iter().map(small).collect()).collect()
     }
 
-    /// The fit's coefficients in the basis.
-    pub fn coefficients(&self, values: &[f64]) -> Vec<f64> {
-        let column = Rows(values.iter().map(|&value| vec![big(value)]).collect());
-        self.basis.solve(&self.map.times(&column)).0.iter().map(|row| small(&row[0])).collect()
+    pub fn matrix(&self) -> Rows {
+        self.vandermonde.times(&self.basis)
+    }
+
+    /// What a fit to these `values` reports.
+    pub fn regression(&self, values: &[f64]) -> Regression {
+        let (problem, y) = (self.problem, values.iter().map(|&y| big(y)).collect::<Vec<Big>>());
+        let (fit, to_t) = (self.map.apply(&y), problem.powers_of_x());
+        let column = Rows(vec![fit.clone()]).transpose();
+        let fitted = self.vandermonde.apply(&fit);
+        let residuals: Vec<Big> = y.iter().zip(fitted).map(|(y, fitted)| y - fitted).collect();
+        let weighted = problem.weighted(&Rows(vec![residuals.clone()]).transpose());
+        let covariance = to_t.solve(&to_t.solve(&self.spread).transpose()).0;
+        Regression {
+            coefficients: to_t.solve(&column).0.iter().map(|row| small(&row[0])).collect(),
+            deviations: (0..fit.len()).map(|k| small(&covariance[k][k].sqrt())).collect(),
+            values: problem.points.iter().map(|&x| small(&dot(&fit, &self.powers_at(x)))).collect(),
+            squares: small(&dot(&weighted.0[0], &residuals)),
+        }
     }
 
     fn fit_of_target(&self) -> Vec<Big> {

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
 use nalgebra::DMatrix;
-use orthofit::numerics::{Error, Result, Weights};
+use orthofit::numerics::{
+    Error, Experiment, Fit, Function, Model, Observations, Result, Scatter, Weights,
+};
 use rayon::prelude::*;
 
-use crate::big::{Rows, big, small};
+use crate::big::{Big, Rows, big, small};
 use crate::problems::{Law, Problem};
 use crate::reference::Reference;
 
@@ -102,59 +104,112 @@ fn is_well_posed(problem: &Problem) -> bool {
             > problem.degree
 }
 
-fn examine(problem: &Problem) -> Vec<(&'static str, Outcome)> {
-    let experiment = problem.experiment();
+type Outcomes = Vec<(&'static str, Outcome)>;
+
+fn examine(seed: u64, highest_degree: usize) -> Outcomes {
+    let problem = &Problem::random(seed, highest_degree);
+    let experiment = &problem.experiment();
     if !is_well_posed(problem) {
         return vec![("ill-posed", Ok(f64::from(experiment.error().is_ok())))];
     }
-    let (reference, points) = (Reference::new(problem), &problem.points);
+    let reference = &Reference::new(problem);
+    let groups =
+        [errors, influence, matrices, fits].map(|group| group(problem, experiment, reference));
+    // Large problems take other paths, on which fewer digits are tried first.
+    let size = if seed % 50 == 49 { 1 << 20 } else { 1 << 14 };
+    [groups.concat(), repetition(problem, reference, size)].concat()
+}
+
+fn errors(problem: &Problem, experiment: &Experiment, reference: &Reference) -> Outcomes {
+    let (points, variance) = (&problem.points, reference.variance());
     let at = |truth: &dyn Fn(f64) -> f64| points.iter().map(|&x| truth(x)).collect::<Vec<f64>>();
-    let (variance, gram) = (reference.variance(), reference.gram());
-    let cardinals = reference.cardinal_functions(points);
-    let lebesgue = cardinals.iter().map(|row| row.iter().map(|value| value.abs()).sum()).collect();
     let mut outcomes = vec![
         ("variance", scalar(experiment.variance(), variance)),
         ("variance at", each(experiment.variance_at(points), at(&|x| reference.variance_at(x)))),
         ("bias2 at", each(experiment.bias2_at(points), at(&|x| reference.bias2_at(x)))),
-        ("amplification", scalar(experiment.amplification(), reference.amplification())),
-        ("covariance", symmetric(experiment.covariance(), &reference.covariance())),
-        ("gram", symmetric(experiment.gram(), &gram)),
-        ("leverage", each(experiment.leverage(), reference.leverage())),
-        ("lebesgue at", each(experiment.lebesgue_at(points), lebesgue)),
-        (
-            "lebesgue",
-            scalar(experiment.lebesgue(problem.domain), lebesgue_constant(problem, &reference)),
-        ),
     ];
     if let Some(bias2) = reference.bias2() {
         outcomes.push(("bias2", scalar(experiment.bias2(), bias2)));
         outcomes.push(("error", scalar(experiment.error(), variance + bias2)));
     }
-    match experiment.singular_values() {
+    outcomes
+}
+
+fn influence(problem: &Problem, experiment: &Experiment, reference: &Reference) -> Outcomes {
+    let cardinals = reference.cardinal_functions(&problem.points);
+    let lebesgue = cardinals.iter().map(|row| row.iter().map(|value| value.abs()).sum()).collect();
+    let constant = lebesgue_constant(problem, reference);
+    vec![
+        ("amplification", scalar(experiment.amplification(), reference.amplification())),
+        ("covariance", symmetric(experiment.covariance(), &reference.covariance())),
+        ("leverage", each(experiment.leverage(), reference.leverage())),
+        ("lebesgue at", each(experiment.lebesgue_at(&problem.points), lebesgue)),
+        ("lebesgue", scalar(experiment.lebesgue(problem.domain), constant)),
+    ]
+}
+
+fn matrices(problem: &Problem, experiment: &Experiment, reference: &Reference) -> Outcomes {
+    let beside_largest = |row: &Vec<Big>| {
+        let largest = row.iter().map(|entry| small(entry).abs()).fold(0.0, f64::max);
+        row.iter().map(|entry| (small(entry), largest)).collect::<Vec<_>>()
+    };
+    let entries = reference.matrix().0.iter().flat_map(beside_largest).collect();
+    let matrix = experiment.matrix().map(|matrix| matrix.transpose().as_slice().to_vec());
+    let gram = reference.gram();
+    let mut outcomes =
+        vec![("matrix", compare(matrix, entries)), ("gram", symmetric(experiment.gram(), &gram))];
+    let svd = match experiment.singular_values() {
         Ok(values) => {
-            let ranks = [0, problem.nodes.len() % values.len(), problem.degree];
-            outcomes.push((
-                "svd",
-                Ok(ranks.map(|k| enclosure(&gram, k, values[k])).into_iter().fold(0.0, f64::max)),
-            ));
-            if values[problem.degree] > 1e-290 {
-                outcomes.push((
-                    "cond",
-                    scalar(experiment.condition_number(), values[0] / values[problem.degree]),
-                ));
+            let (largest, smallest) = (values[0], values[problem.degree]);
+            if smallest > 1e-290 {
+                outcomes.push(("cond", scalar(experiment.condition_number(), largest / smallest)));
             }
+            let ranks = [0, problem.nodes.len() % values.len(), problem.degree];
+            Ok(ranks.map(|k| enclosure(&gram, k, values[k])).into_iter().fold(0.0, f64::max))
         }
-        Err(Error::Overflow(_)) => {
-            outcomes.push(("svd", Ok(f64::from(gram.eigenvalues_above(&big(f64::MAX).sqr()) == 0))))
-        }
-        Err(error) => outcomes.push(("svd", Err(error.to_string()))),
+        Err(Error::Overflow(_)) => Ok(f64::from(gram.eigenvalues_above(&big(f64::MAX).sqr()) == 0)),
+        Err(error) => Err(error.to_string()),
+    };
+    outcomes.push(("svd", svd));
+    outcomes
+}
+
+fn fits(problem: &Problem, experiment: &Experiment, reference: &Reference) -> Outcomes {
+    let scatter = match &problem.weights {
+        Weights::Equal => Scatter::Unknown,
+        Weights::PerNode(weights) => Scatter::Weights(weights.clone()),
+        Weights::Gls => Scatter::Noise(experiment.noise.clone().unwrap()),
+        Weights::Christoffel => return vec![],
+    };
+    let data = Observations::with_scatter(problem.nodes.clone(), problem.values.clone(), scatter);
+    let fit = Fit::new(&data.unwrap(), Model::degree(problem.degree).unwrap()).unwrap();
+    let truth = reference.regression(&problem.values);
+    let mut outcomes = vec![
+        ("fit coeffs", each(fit.coefficients(), truth.coefficients)),
+        ("fit values", each(fit.sample(&problem.points), truth.values)),
+        ("fit rss", scalar(fit.residual_sum_of_squares(), truth.squares)),
+    ];
+    if problem.weights == Weights::Gls {
+        outcomes.push(("fit stderr", each(fit.standard_errors(), truth.deviations)));
     }
     outcomes
 }
 
+/// Sampling every node k times divides the variance by k, until A has about `size` entries.
+fn repetition(problem: &Problem, reference: &Reference, size: usize) -> Outcomes {
+    let copies = size.div_ceil(problem.nodes.len() * (problem.degree + 1));
+    let Some(experiment) = problem.repeated(copies).map(|problem| problem.experiment()) else {
+        return vec![];
+    };
+    let found =
+        || Ok([vec![experiment.variance()?], experiment.variance_at(&problem.points)?].concat());
+    let truths = [reference.variance(), reference.variance_at(problem.points[0])];
+    vec![("many copies", each(found(), truths.map(|truth| truth / copies as f64).to_vec()))]
+}
+
 /// Prints a table of the outcomes, and fails on a wrong answer or on more than a few refusals.
-fn sweep(seeds: std::ops::Range<u64>, highest_degree: usize) {
-    let examine = |seed| (seed, examine(&Problem::random(seed, highest_degree)));
+pub fn sweep(seeds: std::ops::Range<u64>, highest_degree: usize) {
+    let examine = |seed| (seed, examine(seed, highest_degree));
     let mut questions: BTreeMap<&str, Vec<(u64, Outcome)>> = BTreeMap::new();
     for (seed, outcomes) in seeds.into_par_iter().map(examine).collect::<Vec<_>>() {
         outcomes
