@@ -12,6 +12,7 @@ mod nodes;
 mod noise;
 pub mod plot;
 mod polynomials;
+mod questions;
 mod session;
 mod settings;
 mod statistics;
@@ -27,7 +28,14 @@ pub static TOPICS: &[Topic] = &[
     Topic { title: "Measures", tables: &[measures::BUILTINS] },
     Topic { title: "Noise and weights", tables: &[noise::BUILTINS] },
     // Questions
-    Topic { title: "Questions", tables: &[] },
+    Topic {
+        title: "Questions",
+        tables: &[
+            questions::error::BUILTINS,
+            questions::spectrum::BUILTINS,
+            questions::influence::BUILTINS,
+        ],
+    },
     // Design
     Topic { title: "Choosing points", tables: &[design::families::BUILTINS] },
     // Polynomials

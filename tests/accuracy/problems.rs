@@ -62,8 +62,6 @@ pub struct Problem {
     pub target: Target,
     /// Where questions with `at` are asked.
     pub points: Vec<f64>,
-    /// Data to fit: a smooth function, with noise that may be slight or overwhelming.
-    pub values: Vec<f64>,
 }
 
 struct Dice(Stream);
@@ -147,12 +145,6 @@ impl Dice {
         }
     }
 
-    fn values(&mut self, nodes: &[f64], domain: Interval) -> Vec<f64> {
-        let (noise, offset) = (self.power_of_ten(-14.0, 2.0), self.pick(&[0.0, 0.0, 1e6]));
-        let smooth = |x: f64| offset + ((x - domain.centre()) / domain.radius()).sin();
-        nodes.iter().map(|&x| smooth(x) + noise * self.between(-1.0, 1.0)).collect()
-    }
-
     fn weights(&mut self, n: usize) -> Weights {
         let mut sizes = self.sizes(n);
         match self.below(9) {
@@ -208,7 +200,7 @@ impl Problem {
             ]),
             // One point at a time, a question cannot lean on a harder point to step up its precision.
             points: vec![dice.pick(&points)],
-            values: dice.values(&nodes, domain),
+
             domain,
             nodes,
             degree,

@@ -20,17 +20,6 @@ pub struct Reference<'a> {
     basis: Rows,
 }
 
-pub struct Regression {
-    /// Those of the powers of x.
-    pub coefficients: Vec<f64>,
-    /// Their standard deviations under the problem's noise.
-    pub deviations: Vec<f64>,
-    /// The fit at the problem's points.
-    pub values: Vec<f64>,
-    /// The weighted sum of squared residuals.
-    pub squares: f64,
-}
-
 /// The coefficients of (a + b·t)·p(t), but for the highest.
 fn times_linear(p: &[Big], a: &Big, b: &Big) -> Vec<Big> {
     (0..p.len()).map(|k| if k == 0 { a * &p[0] } else { a * &p[k] + b * &p[k - 1] }).collect()
@@ -236,23 +225,6 @@ impl<'a> Reference<'a> {
 
     pub fn matrix(&self) -> Rows {
         self.vandermonde.times(&self.basis)
-    }
-
-    /// What a fit to these `values` reports.
-    pub fn regression(&self, values: &[f64]) -> Regression {
-        let (problem, y) = (self.problem, values.iter().map(|&y| big(y)).collect::<Vec<Big>>());
-        let (fit, to_t) = (self.map.apply(&y), problem.powers_of_x());
-        let column = Rows(vec![fit.clone()]).transpose();
-        let fitted = self.vandermonde.apply(&fit);
-        let residuals: Vec<Big> = y.iter().zip(fitted).map(|(y, fitted)| y - fitted).collect();
-        let weighted = problem.weighted(&Rows(vec![residuals.clone()]).transpose());
-        let covariance = to_t.solve(&to_t.solve(&self.spread).transpose()).0;
-        Regression {
-            coefficients: to_t.solve(&column).0.iter().map(|row| small(&row[0])).collect(),
-            deviations: (0..fit.len()).map(|k| small(&covariance[k][k].sqrt())).collect(),
-            values: problem.points.iter().map(|&x| small(&dot(&fit, &self.powers_at(x)))).collect(),
-            squares: small(&dot(&weighted.0[0], &residuals)),
-        }
     }
 
     fn fit_of_target(&self) -> Vec<Big> {

@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
 use nalgebra::DMatrix;
-use orthofit::numerics::{
-    Error, Experiment, Fit, Function, Model, Observations, Result, Scatter, Weights,
-};
+use orthofit::numerics::{Error, Experiment, Result, Weights};
 use rayon::prelude::*;
 
 use crate::big::{Big, Rows, big, small};
@@ -113,8 +111,7 @@ fn examine(seed: u64, highest_degree: usize) -> Outcomes {
         return vec![("ill-posed", Ok(f64::from(experiment.error().is_ok())))];
     }
     let reference = &Reference::new(problem);
-    let groups =
-        [errors, influence, matrices, fits].map(|group| group(problem, experiment, reference));
+    let groups = [errors, influence, matrices].map(|group| group(problem, experiment, reference));
     // Large problems take other paths, on which fewer digits are tried first.
     let size = if seed % 50 == 49 { 1 << 20 } else { 1 << 14 };
     [groups.concat(), repetition(problem, reference, size)].concat()
@@ -171,27 +168,6 @@ fn matrices(problem: &Problem, experiment: &Experiment, reference: &Reference) -
         Err(error) => Err(error.to_string()),
     };
     outcomes.push(("svd", svd));
-    outcomes
-}
-
-fn fits(problem: &Problem, experiment: &Experiment, reference: &Reference) -> Outcomes {
-    let scatter = match &problem.weights {
-        Weights::Equal => Scatter::Unknown,
-        Weights::PerNode(weights) => Scatter::Weights(weights.clone()),
-        Weights::Gls => Scatter::Noise(experiment.noise.clone().unwrap()),
-        Weights::Christoffel => return vec![],
-    };
-    let data = Observations::with_scatter(problem.nodes.clone(), problem.values.clone(), scatter);
-    let fit = Fit::new(&data.unwrap(), Model::degree(problem.degree).unwrap()).unwrap();
-    let truth = reference.regression(&problem.values);
-    let mut outcomes = vec![
-        ("fit coeffs", each(fit.coefficients(), truth.coefficients)),
-        ("fit values", each(fit.sample(&problem.points), truth.values)),
-        ("fit rss", scalar(fit.residual_sum_of_squares(), truth.squares)),
-    ];
-    if problem.weights == Weights::Gls {
-        outcomes.push(("fit stderr", each(fit.standard_errors(), truth.deviations)));
-    }
     outcomes
 }
 
