@@ -12,5 +12,6 @@ pub mod output;
 mod session;
 pub mod syntax;
 
+pub use builtins::help::reference;
 pub use session::Session;
 pub use syntax::{Diagnostic, DiagnosticKind, Source};

@@ -59,10 +59,40 @@ pub fn page(name: &str) -> Option<Report> {
     if name == "syntax" {
         return Some(Report::new("The syntax, by example").with(Block::Code(SYNTAX.into())));
     }
-    let builtin = builtins().find(|builtin| builtin.name == name)?;
-    let choices: Vec<_> =
-        builtins().filter(|choice| choice.is_family_of(name)).map(|choice| choice.name).collect();
-    Some(builtin.help(&choices))
+    builtins().find(|builtin| builtin.name == name).map(page_of)
+}
+
+fn page_of(builtin: &Builtin) -> Report {
+    let choices = builtins().filter(|choice| choice.is_family_of(builtin.name));
+    builtin.help(&choices.map(|choice| choice.name).collect::<Vec<_>>())
+}
+
+/// Every help page, as one Markdown document.
+pub fn reference() -> String {
+    let mut text = String::from(
+        "# Reference\n\nEvery built-in, as `help NAME` shows it. This page is generated: \
+         `UPDATE_DOCS=1 cargo test reference` writes it.\n\n",
+    );
+    for topic in TOPICS {
+        let link = |builtin: &Builtin| format!("[{0}](#{0})", builtin.name);
+        let links: Vec<_> = topic.builtins().map(link).collect();
+        text += &format!("- **{}:** {}\n", topic.title, links.join(", "));
+    }
+    for topic in TOPICS {
+        text += &format!("\n## {}\n", topic.title);
+        text.extend(topic.builtins().map(entry));
+    }
+    text
+}
+
+fn entry(builtin: &Builtin) -> String {
+    let part = |block: Block| match block {
+        Block::Headline(signature) => format!("`{signature}`\n"),
+        Block::Code(example) => format!("```orthofit\n{example}\n```\n"),
+        other => Report::from(other).to_markdown(),
+    };
+    let parts: Vec<_> = page_of(builtin).blocks.into_iter().map(part).collect();
+    format!("\n### {}\n\n{}", builtin.name, parts.join("\n"))
 }
 
 fn overview() -> Report {

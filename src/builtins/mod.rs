@@ -5,7 +5,7 @@ mod calculus;
 mod constructors;
 mod design;
 mod elementary;
-mod help;
+pub mod help;
 mod matrices;
 mod measures;
 mod nodes;

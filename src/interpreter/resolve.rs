@@ -115,7 +115,8 @@ impl Resolver<'_> {
                 self.assigned(name, subscripts.is_empty().then_some(&value.span))
             }
             Define { name, definition } => {
-                let formula = definition.body.first().map(|first| first.span.clone());
+                let is_in_x = definition.parameters.iter().all(|name| name.text() == "x");
+                let formula = definition.body.first().filter(|_| is_in_x).map(|f| f.span.clone());
                 self.assigned(name, formula.as_ref())?;
                 self.definition(Arc::make_mut(definition), name.local)
             }

@@ -179,11 +179,12 @@ impl<'a> Site<'a> {
             _ if token.kind == TokenKind::Keyword && rest.get(1).is_some_and(|t| t.text == "=") => {
                 reserved(&span)
             }
-            _ if matches!(head, "elif" | "elseif")
-                || before.get(1).is_some_and(|t| t.text == "elif") =>
-            {
-                Diagnostic::new("this is written `else if`").at(&span)
+            "elif" | "elseif" => {
+                Diagnostic::new("this is written `else if`").correct(&span, "else if")
             }
+            "," if bracket == "{" => Diagnostic::new("braces hold statements, not values")
+                .at(&span)
+                .help("a vector has square brackets: `[1, 2, 3]`"),
             _ => return None,
         })
     }
@@ -219,6 +220,10 @@ impl<'a> Site<'a> {
         let both = left_span.to(&right_span);
         let joined = |glue: &str| format!("{}{glue}{}", left.text, right.text);
         let bracket = self.innermost_bracket().filter(|bracket| bracket.text != "{");
+        if left.bytes().end == right.start && right.text.starts_with(['.', '_']) {
+            let error = Diagnostic::new(format!("`{}` is not a number", both.text())).at(&both);
+            return Some(error.help("numbers are written like `1500`, `0.25` or `1.5e-3`"));
+        }
         if left.bytes().end == right.start {
             return Some(missing_times(&left_span, &right_span));
         }
@@ -244,11 +249,16 @@ impl<'a> Site<'a> {
         let error = Diagnostic::new("the items of a vector need commas between them");
         let items: Vec<_> =
             self.after.iter().take_while(|t| t.text != "]" && !t.is_blank()).collect();
-        let stretch = self.span(left).to(&self.span(items.last().unwrap_or(&left)));
+        let opening = self.before.iter().rposition(|token| matches!(token.text, "[" | ","));
+        let first = opening.and_then(|index| self.before.get(index + 1)).unwrap_or(left);
+        let stretch = self.span(first).to(&self.span(items.last().unwrap_or(&left)));
         let words: Vec<_> =
             stretch.text().split([' ', ',', '\t']).filter(|w| !w.is_empty()).collect();
         if words.iter().any(|word| word.contains([';', '\n'])) {
             return error.at(&stretch).help("a matrix is a list of rows: `[[1, 2], [3, 4]]`");
+        }
+        if words.iter().any(|word| word.ends_with(['+', '-', '*', '/', '^'])) {
+            return error.correct(&self.span(left), &format!("{},", left.text));
         }
         error.correct(&stretch, &words.join(", "))
     }
@@ -260,7 +270,10 @@ impl<'a> Site<'a> {
         let found = next.map_or("the line ends".into(), |token| format!("found `{}`", token.text));
         let here = next.or(self.previous()).map(|token| self.span(token));
         let here = here.unwrap_or_else(|| Span::new(self.source, 0..0));
-        let head = self.line().0.iter().rfind(|t| matches!(t.text, "for" | "while" | "if" | "{"));
+        // A body may open on the line after its `for`.
+        let mut last_line = self.before.rsplit(Token::is_blank).filter(|line| !line.is_empty());
+        let last_line = last_line.next().unwrap_or_default();
+        let head = last_line.iter().rfind(|t| matches!(t.text, "for" | "while" | "if" | "{" | "]"));
         if let Some(previous) = self.previous().filter(|token| token.wants_more()) {
             let wanted = if previous.text == "else" { "`{` or `if`" } else { "a value" };
             return Diagnostic::new(format!(

@@ -49,7 +49,8 @@ pub(super) struct Builder<'s> {
 /// The parts of a match that carry meaning.
 pub(super) fn parts(pair: Pair) -> impl Iterator<Item = Pair> {
     use Rule::*;
-    let is_mark = |rule| matches!(rule, equals | quote | close_paren | close_bracket | close_brace);
+    let is_mark =
+        |rule| matches!(rule, r#in | equals | quote | close_paren | close_bracket | close_brace);
     pair.into_inner().filter(move |part| !is_mark(part.as_rule()))
 }
 

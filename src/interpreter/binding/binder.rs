@@ -54,7 +54,7 @@ impl Interpreter<'_> {
             node.arguments.split_first().filter(|_| builtin.form == Form::Setting)?;
         let family_of = |callee: &Expr| {
             let family = self.state.builtin(callee.name()?.global)?;
-            (head.name.is_none() && family.is_family_of(builtin.name)).then_some(family)
+            (head.name.is_none() && matches!(family.form, Form::Family(_))).then_some(family)
         };
         let mut inner = match &head.value.kind {
             ExprKind::Call(inner) if !rest.is_empty() => {

@@ -100,7 +100,11 @@ impl BasisValue {
         match &self.recipe {
             &BasisRecipe::Family { family, normalized, on } => {
                 let scaling = if normalized { "orthonormal" } else { "textbook" };
-                format!("{scaling} {} on {}", family_name(family), family_support(family, on))
+                format!(
+                    "{scaling} {} on {}",
+                    family_name(family),
+                    family.own_interval().unwrap_or(on)
+                )
             }
             BasisRecipe::Monomial => "powers of x".into(),
             BasisRecipe::Orthonormal(of) => format!("orthonormal for {}", of.summary()),
@@ -126,15 +130,6 @@ pub(super) fn family_name(family: Family) -> String {
         Family::Jacobi { alpha, beta } => format!("Jacobi (alpha = {alpha}, beta = {beta})"),
         Family::Laguerre { alpha } if alpha != 0.0 => format!("Laguerre (alpha = {alpha})"),
         _ => family.name().into(),
-    }
-}
-
-/// Where a family lives: on `on`, unless it has an interval of its own.
-pub(super) fn family_support(family: Family, on: Interval) -> Interval {
-    match family {
-        Family::Hermite => Interval::LINE,
-        Family::Laguerre { .. } => Interval::HALF_LINE,
-        _ => on,
     }
 }
 

@@ -3,7 +3,7 @@
 use rayon::slice::ParallelSliceMut;
 
 use super::MeasureValue;
-use super::basis::{family_name, family_support};
+use super::basis::family_name;
 use crate::interpreter::Result;
 use crate::numerics::{Error, Family, Interval, Law, Rule, Scheme, random};
 
@@ -72,7 +72,7 @@ impl NodeFamily for Scheme {
     }
 
     fn support(&self, on: Interval) -> Interval {
-        if let Self::Gauss(family) = self { family_support(*family, on) } else { on }
+        if let Self::Gauss(family) = self { family.own_interval().unwrap_or(on) } else { on }
     }
 
     fn weight_function(&self, on: Interval) -> Option<String> {

@@ -1,0 +1,100 @@
+//! The built-ins for vectors and matrices.
+
+use crate::check;
+use crate::support::assert_prints;
+
+#[test]
+fn vectors_are_made_and_rearranged() {
+    check(&[
+        (
+            "print linspace(1, 0, 3), logspace(0, 2, 3), ones(1, 2)",
+            "[1, 0.5, 0] [1, 10, 100] [[1, 1]]",
+        ),
+        (
+            "print concat(0, 1..2, []), repeat([1, 2], 2), concat(identity(2), [5, 6])",
+            "[0, 1, 2] [1, 2, 1, 2] [[1, 0], [0, 1], [5, 6]]",
+        ),
+        (
+            "v = [3, -nan, 1, 3]; print sort(v), unique(v), argsort(v)",
+            "[1, 3, 3, nan] [1, 3, nan] [2, 0, 3, 1]",
+        ),
+        (
+            "print cumsum(1..3), diff([1, 4, 9]), reverse(1..2), sort(shuffle(1..3))",
+            "[1, 3, 6] [3, 5] [2, 1] [1, 2, 3]",
+        ),
+        ("print size(zeros(2, 3)), length(zeros(2, 3)), length(\"né\")", "[2, 3] 2 2"),
+        (
+            "t = -1..1; print where(t > 0, t, 9), max(t, 0), round(2.5), round(pi, 2)",
+            "[9, 9, 1] [0, 0, 1] 3 3.14",
+        ),
+    ]);
+}
+
+#[test]
+fn reductions_keep_their_digits() {
+    check(&[
+        ("print sum([1e100, 1, -1e100]), sum(repeat(0.1, 1e6)), sum([inf, 1])", "1 100000 inf"),
+        (
+            "print std(1e9 + [1, 2, 3]), median([4, 1, 3, 2]), median([1, nan]), max([1, nan])",
+            "1 2.5 nan nan",
+        ),
+        ("print argmin([3, 1, 1]), prod(1..5), dot([1, 2], [3, 4]), sum(1..4 > 2)", "1 120 11 2"),
+    ]);
+    assert_prints("print norm([3e200, 4e200]), norm([3e-200, 4e-200])", &[5e200, 5e-200], 1e-15);
+}
+
+#[test]
+fn factorisations_match_worked_examples() {
+    let root = 0.5f64.sqrt();
+    assert_prints("print chol([[4, 2], [2, 5]])", &[2.0, 0.0, 1.0, 2.0], 1e-15);
+    assert_prints("print qr([[3, 0], [4, 5]]).R", &[5.0, 4.0, 0.0, 3.0], 1e-15);
+    assert_prints(
+        "e = eig([[2, 1], [1, 2]]); print e.values, abs(e.vectors[0])",
+        &[1.0, 3.0, root, root],
+        1e-15,
+    );
+    assert_prints(
+        "print pinv([[1, 1], [1, 1]]), norm([[1, 1], [1, 1]])",
+        &[0.25, 0.25, 0.25, 0.25, 2.0],
+        1e-15,
+    );
+    assert_prints("print [[1, 0], [1, 1], [1, 2]] \\ [0, 1, 4]", &[-1.0 / 3.0, 2.0], 1e-14);
+    assert_prints(
+        "A = [[1, 2], [3, 4]]; print inv(A), det(A), trace(A)",
+        &[-2.0, 1.0, 1.5, -0.5, -2.0, 5.0],
+        1e-15,
+    );
+}
+
+#[test]
+fn large_vectors_get_the_same_answers_on_threads() {
+    check(&[(
+        "v = 1..300000; w = v; print sum(2*v - w), sum(where(v > 1, 0, w)), w[-1]",
+        "45000150000 1 300000",
+    )]);
+}
+
+#[test]
+fn random_numbers_follow_their_laws() {
+    assert_prints(
+        "print mean(rand(1e6)), std(rand(1e6))^2, std(randn(1e6))",
+        &[0.5, 1.0 / 12.0, 1.0],
+        5e-3,
+    );
+    assert_prints(
+        "t = random(1e6, on=[1, 3]).x; print mean(t), std(t)^2, min(diff(t)) >= 0",
+        &[2.0, 1.0 / 3.0, 1.0],
+        5e-3,
+    );
+}
+
+#[test]
+fn tables_label_their_columns_from_the_source() {
+    check(&[
+        ("table n^2, c=n^3 for n in 1..2", "n  n^2  c\n─  ───  ─\n1    1  1\n2    4  8"),
+        (
+            "table k^m for k in [3] each m in 1..2",
+            "k  m = 1  m = 2\n─  ─────  ─────\n3      3      9",
+        ),
+    ]);
+}
