@@ -2,9 +2,13 @@
 
 mod axes;
 mod curves;
+mod documents;
 mod images;
 mod labels;
+mod plots;
 mod reports;
+#[path = "../support/mod.rs"]
+mod support;
 
 use orthofit::numerics::Interval;
 use orthofit::output::{Figure, Panel, Series, View};

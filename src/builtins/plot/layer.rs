@@ -1,6 +1,6 @@
 //! The values that a plot draws, with their names, and the pairing of vectors.
 
-use crate::interpreter::setup::Nodes;
+use crate::interpreter::setup::{BasisValue, Nodes};
 use crate::interpreter::{Call, Diagnostic, FromValue, Result, Value, Vector};
 use crate::number::counted;
 use crate::syntax::Span;
@@ -36,7 +36,7 @@ impl Layer {
         }
     }
 
-    /// The layer itself, or one for each item of a list and each column of a matrix.
+    /// The layer itself, or one for each item of a list and each long side of a matrix.
     pub fn spread(self, call: &mut Call) -> Result<Vec<Self>> {
         let part =
             |value: Value, name: String| Self { value, name, is_named: true, ..self.clone() };
@@ -54,13 +54,25 @@ impl Layer {
                     .collect()
             }
             Value::Array(matrix) if matrix.size().0 > 1 && matrix.size().1 > 1 => {
-                self.check_count(matrix.size().1)?;
-                let columns = matrix.numbers().chunks(matrix.size().0).enumerate();
-                columns
-                    .map(|(j, column)| {
-                        part(column.to_vec().into(), format!("{}[.., {j}]", self.stem()))
-                    })
-                    .collect()
+                // `[u, v]` makes the vectors rows, and `matrix` has a polynomial in each column.
+                let (view, stem) = (matrix.view(), self.stem());
+                self.check_count(view.nrows().min(view.ncols()))?;
+                let row = |i| {
+                    part(
+                        Vec::from_iter(view.row(i).iter().copied()).into(),
+                        format!("{stem}[{i}, ..]"),
+                    )
+                };
+                let column = |j| {
+                    part(
+                        Vec::from_iter(view.column(j).iter().copied()).into(),
+                        format!("{stem}[.., {j}]"),
+                    )
+                };
+                match view.nrows() < view.ncols() {
+                    true => (0..view.nrows()).map(row).collect(),
+                    false => (0..view.ncols()).map(column).collect(),
+                }
             }
             _ => {
                 return Ok(vec![Self {
@@ -101,6 +113,22 @@ impl Layer {
     fn is_nodes(&self) -> bool {
         self.value.downcast::<Nodes>().is_some()
     }
+}
+
+/// Among nothing but nodes and vectors, a family such as `chebyshev(9)` stands for its zeros.
+pub fn read_families_as_nodes(layers: &mut [Layer]) -> Result<()> {
+    let is_points = |layer: &Layer| layer.is_nodes() || matches!(layer.value, Value::Array(_));
+    let is_family = |layer: &Layer| layer.value.downcast::<BasisValue>().is_some();
+    if layers.iter().any(is_points)
+        && layers.iter().all(|layer| is_points(layer) || is_family(layer))
+    {
+        for layer in layers {
+            if let Some(zeros) = layer.value.downcast().and_then(BasisValue::as_nodes) {
+                layer.value = zeros?.clone().into();
+            }
+        }
+    }
+    Ok(())
 }
 
 /// In `plot xs, ys, …`, sets every later vector against the first, which is then not drawn itself.

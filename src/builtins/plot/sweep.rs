@@ -1,6 +1,6 @@
 //! Evaluating the items of `plot`, under its `for` and its `each`.
 
-use super::layer::{Layer, pair_vectors};
+use super::layer::{Layer, pair_vectors, read_families_as_nodes};
 use crate::interpreter::{Call, Diagnostic, FromValue, Item, Loop, Result, Value, Vector};
 use crate::syntax::tokens;
 
@@ -55,24 +55,24 @@ fn drawn(call: &mut Call, values: Vec<Value>) -> Result<Vec<Layer>> {
     for (item, value) in call.items().into_iter().zip(values) {
         layers.extend(layer(item, value).spread(call)?);
     }
+    read_families_as_nodes(&mut layers)?;
     let mut layers = pair_vectors(layers)?;
     // Where `x` is the user's vector, a formula in it is still drawn against it.
-    if let Some(x @ Value::Array(_)) = call.interpreter.state.variable_named("x")
-        && let Some(xs) = Vector::from_value(x)?
-    {
+    if let Some(Value::Array(xs)) = call.interpreter.state.variable_named("x") {
         for layer in layers.iter_mut().filter(|layer| layer.against.is_none()) {
-            let words = tokens(layer.span.text());
-            let uses_x = words.len() > 1
-                && words
-                    .iter()
-                    .enumerate()
-                    .any(|(k, word)| word.text == "x" && (k == 0 || words[k - 1].text != "."));
-            if uses_x && matches!(&layer.value, Value::Array(ys) if ys.len() == xs.len()) {
-                layer.against = Some((xs.clone(), "x".into()));
+            let fits = matches!(&layer.value, Value::Array(ys) if ys.size() == xs.size());
+            if fits && is_formula_in_x(layer.span.text()) {
+                layer.against = Some((xs.numbers().clone(), "x".into()));
             }
         }
     }
     Ok(layers)
+}
+
+fn is_formula_in_x(source: &str) -> bool {
+    let words: Vec<_> = tokens(source).iter().map(|token| token.text).collect();
+    let is_variable = |k: usize| words[k] == "x" && (k == 0 || words[k - 1] != ".");
+    words.len() > 1 && (0..words.len()).any(is_variable)
 }
 
 /// The layers of a `for`: numbers are drawn against its variable, and anything else once for each

@@ -119,7 +119,7 @@ impl BasisValue {
         Ok(PolynomialValue::new(self.basis()?.polynomial(k)?).into())
     }
 
-    fn stands_for_zeros(&self) -> bool {
+    pub(super) fn stands_for_zeros(&self) -> bool {
         !self.is_setting && self.degree > 0 && !matches!(self.recipe, BasisRecipe::Monomial)
     }
 }

@@ -2,7 +2,9 @@
 
 use super::{BasisRecipe, BasisValue, MeasureValue, Nodes};
 use crate::interpreter::Result;
-use crate::numerics::{self, Basis, BasisKind, Function, Interval, Map, Measure};
+use crate::numerics::{
+    self, Basis, BasisKind, Family, Function, Interval, Landmarks, Map, Measure,
+};
 use crate::output::{Figure, Panel, Series, View};
 
 /// A basis of higher degree shows only its first few polynomials and its last.
@@ -29,6 +31,13 @@ pub fn natural_interval(basis: &Basis) -> Option<Interval> {
 }
 
 impl BasisValue {
+    /// Its zeros, if it is a family that is written for nodes too, as `chebyshev(9)` is.
+    pub fn as_nodes(&self) -> Option<Result<&Nodes>> {
+        let is_named =
+            matches!(self.recipe, BasisRecipe::Family { family, .. } if family != Family::Legendre);
+        (is_named && self.stands_for_zeros()).then(|| self.zeros())
+    }
+
     pub(super) fn figure(&self, view: &View) -> Result<Figure> {
         let basis = self.basis()?;
         let own = match &self.recipe {
@@ -54,6 +63,10 @@ impl Function for Density<'_> {
     fn evaluate(&self, points: &[f64], values: &mut [f64]) -> numerics::Result<()> {
         values.copy_from_slice(&self.0.pdf(points)?);
         Ok(())
+    }
+
+    fn landmarks(&self, on: Interval) -> numerics::Result<Option<Landmarks>> {
+        self.0.landmarks(on)
     }
 }
 

@@ -218,6 +218,14 @@ impl Measure {
             Form::Discrete(_) => Err(Error::Invalid("a discrete measure has no density".into())),
         }
     }
+
+    /// The [`Function::landmarks`] of the density.
+    pub fn landmarks(&self, on: Interval) -> Result<Option<super::Landmarks>> {
+        match &self.form {
+            Form::Continuous(density, _) => density.function.landmarks(on),
+            Form::Discrete(_) => Ok(None),
+        }
+    }
 }
 
 impl fmt::Debug for Measure {
