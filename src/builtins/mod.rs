@@ -3,6 +3,7 @@
 mod bases;
 mod calculus;
 mod constructors;
+mod data;
 mod design;
 mod elementary;
 pub mod help;
@@ -44,7 +45,15 @@ pub static TOPICS: &[Topic] = &[
         tables: &[polynomials::BUILTINS, calculus::BUILTINS],
     },
     // Data
-    Topic { title: "Data", tables: &[] },
+    Topic {
+        title: "Data",
+        tables: &[
+            data::load::BUILTINS,
+            data::fit::BUILTINS,
+            data::inference::BUILTINS,
+            data::save::BUILTINS,
+        ],
+    },
     // Output
     Topic { title: "Output", tables: &[plot::BUILTINS, table::BUILTINS] },
     // General

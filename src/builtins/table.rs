@@ -1,10 +1,10 @@
 //! `table`: a sweep, or some vectors, as columns.
 
+use super::data::TableValue;
 use crate::data::{Column, Table};
 use crate::interpreter::{
-    Builtin, Call, Diagnostic, Item, Kind, Loop, Object, Parameter, Result, Shape, Value, Vector,
+    Builtin, Call, Diagnostic, Item, Kind, Loop, Parameter, Result, Shape, Value, Vector,
 };
-use crate::output::Output;
 
 pub const BUILTINS: &[Builtin] = &[Builtin::command(
     "table",
@@ -18,18 +18,6 @@ pub const BUILTINS: &[Builtin] = &[Builtin::command(
 )
 .example("table n^2, cube=n^3 for n in 1..4\ntable a=[1, 2], b=[3, 4]")
 .see(&["plot", "save"])];
-
-pub struct TableValue(pub Table);
-
-impl Object for TableValue {
-    fn describe(&self) -> String {
-        format!("a table of {} rows", self.0.rows())
-    }
-
-    fn show(&self, digits: usize) -> Result<Vec<Output>> {
-        Ok(self.0.preview(digits, 100).into())
-    }
-}
 
 fn table(call: &mut Call) -> Result<Value> {
     if call.items().is_empty() {
@@ -50,7 +38,7 @@ fn table(call: &mut Call) -> Result<Value> {
             ));
         }
     }
-    Ok(TableValue(Table::new(groups.concat())?).into())
+    Ok(TableValue::built(Table::new(groups.concat())?).into())
 }
 
 /// The loop's variable, if there is a loop, and a column for each item. `case` tells which `each`.

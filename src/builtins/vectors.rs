@@ -61,9 +61,9 @@ fn length(call: &mut Call) -> Result<Value> {
 }
 
 fn size(call: &mut Call) -> Result<Value> {
-    let table = call.required("A")?.value.downcast::<super::table::TableValue>();
+    let table = call.required("A")?.value.downcast::<super::data::TableValue>();
     let (rows, columns) = match table {
-        Some(table) => (table.0.rows(), table.0.columns().len()),
+        Some(value) => (value.table.rows(), value.table.columns().len()),
         None => match call.get::<Array>("A")? {
             vector if vector.is_vector() => return Ok(vec![vector.len() as f64].into()),
             matrix => matrix.size(),

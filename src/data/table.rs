@@ -57,6 +57,16 @@ impl Table {
         self.columns.iter().find(|column| column.name == name)
     }
 
+    /// The column of this name, or else the only one that has it but for case and a unit in brackets.
+    pub fn find(&self, name: &str) -> Option<&Column> {
+        let is_like = |column: &&Column| {
+            let bare = column.name.split(['(', '[']).next().unwrap_or_default().trim();
+            [bare, &column.name].iter().any(|own| own.to_lowercase() == name.to_lowercase())
+        };
+        let mut alike = self.columns.iter().filter(is_like);
+        self.column(name).or_else(|| alike.next().filter(|_| alike.next().is_none()))
+    }
+
     /// The numbers in the column of this name.
     pub fn numbers(&self, name: &str) -> Option<&[f64]> {
         Some(self.column(name)?.values()?)

@@ -31,7 +31,7 @@ impl Selection {
         }
     }
 
-    fn is_one(&self) -> bool {
+    pub fn is_one(&self) -> bool {
         matches!(self, Self::One(_))
     }
 

@@ -54,7 +54,7 @@ impl<'a> Cursor<'a> {
             separator => memchr::memchr3(separator, b'\r', b'\n', self.rest()),
         };
         self.at = length.map_or(self.text.len(), |length| start + length);
-        start..start + self.text[start..self.at].trim_ascii_end().len()
+        start..start + self.text[start..self.at].trim_end_matches([' ', '\t', '\0', '\u{1a}']).len()
     }
 
     /// The end of the quoted cell that starts here, if one does.

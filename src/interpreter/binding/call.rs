@@ -99,6 +99,12 @@ impl<'c, 'a> Call<'c, 'a> {
         &self.interpreter.state.setup
     }
 
+    /// The first setting that this call overrides.
+    pub fn overridden(&self) -> Option<&'c str> {
+        let names = self.node?.arguments.iter().filter_map(|argument| argument.name.as_ref());
+        names.map(Span::text).find(|name| self.builtin.parameters.iter().all(|p| p.name != *name))
+    }
+
     pub fn digits(&self) -> usize {
         self.interpreter.state.digits
     }

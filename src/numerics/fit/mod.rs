@@ -27,7 +27,8 @@ pub use prediction::Prediction;
 use question::Question;
 use solution::Problem;
 
-use super::{Basis, Error, Family, Function, Interval, Polynomial, Result};
+use super::real::Double;
+use super::{Basis, Error, Family, Function, Interval, Landmarks, Polynomial, Precise, Result};
 
 /// Coefficients of powers span more than the range of `f64` well before this degree.
 const MAX_DEGREE_IN_POWERS: usize = 1000;
@@ -212,6 +213,18 @@ impl Function for Fit {
 
     fn sample(&self, points: &[f64]) -> Result<Vec<f64>> {
         self.values(points)
+    }
+
+    fn as_polynomial(&self) -> Option<&Polynomial> {
+        self.polynomial().ok()
+    }
+
+    fn precisely(&self, points: &[Double]) -> Result<Vec<Precise>> {
+        self.polynomial()?.precisely(points)
+    }
+
+    fn landmarks(&self, on: Interval) -> Result<Option<Landmarks>> {
+        self.polynomial()?.landmarks(on)
     }
 }
 

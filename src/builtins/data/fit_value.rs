@@ -1,0 +1,158 @@
+//! A fit as a value: its fields, its plot, and what is saved of it.
+
+use std::sync::Arc;
+
+use super::labels::Label;
+use crate::data::{Column, Table};
+use crate::interpreter::{FromValue, Object, Result, Value};
+use crate::number::counted;
+use crate::numerics::{self, Fit, Function, Interval, Polynomial};
+use crate::output::{Figure, Output, Panel, Series, View};
+
+pub(super) const DEFAULT_LEVEL: f64 = 0.95;
+
+type Field = fn(&Fit) -> numerics::Result<Value>;
+
+const FIELDS: [(&str, Field); 16] = [
+    ("coeffs", |fit| Ok(fit.coefficients()?.into())),
+    ("stderr", |fit| Ok(fit.standard_errors()?.into())),
+    ("cov", |fit| Ok(fit.covariance()?.into())),
+    ("pvalues", |fit| Ok(fit.p_values()?.into())),
+    ("sigma", |fit| Ok(fit.residual_deviation()?.into())),
+    ("rss", |fit| Ok(fit.residual_sum_of_squares()?.into())),
+    ("r2", |fit| Ok(fit.r_squared()?.into())),
+    ("residuals", |fit| Ok(fit.residuals()?.into())),
+    ("fitted", |fit| Ok(fit.sample(fit.data().x())?.into())),
+    ("x", |fit| Ok(fit.data().x().clone().into())),
+    ("y", |fit| Ok(fit.data().y().clone().into())),
+    ("loocv", |fit| Ok(fit.leave_one_out_error()?.into())),
+    ("aic", |fit| Ok(fit.aic()?.into())),
+    ("bic", |fit| Ok(fit.bic()?.into())),
+    ("degree", |fit| Ok(fit.model().highest().into())),
+    ("n", |fit| Ok(fit.data().count().into())),
+];
+
+#[derive(Clone)]
+pub struct FitValue {
+    pub fit: Fit,
+    /// For x and for y.
+    pub(super) labels: [Label; 2],
+    /// Remarks for the report.
+    pub(super) notes: Vec<String>,
+    /// Each field that has been read, so that `f.residuals[i]` in a loop costs nothing.
+    read: Arc<[std::sync::OnceLock<Value>; FIELDS.len()]>,
+}
+
+impl FitValue {
+    pub(super) fn new(fit: Fit, labels: [Label; 2], notes: Vec<String>) -> Self {
+        Self { fit, labels, notes, read: Arc::default() }
+    }
+
+    /// One sentence on what was fitted.
+    pub(super) fn provenance(&self) -> String {
+        let [x, y] = &self.labels;
+        let unit = x.unit().map_or(String::new(), |unit| format!(" in {}", unit.description()));
+        format!(
+            "It gives {} for x = {}{unit}, fitted to {}.",
+            y.name,
+            x.name,
+            counted(self.fit.data().count(), "point")
+        )
+    }
+
+    /// The data, the curve, and its confidence band where there is one.
+    pub(super) fn panel(&self, view: &View) -> Result<Panel> {
+        let (fit, data) = (&self.fit, self.fit.data());
+        let range = Interval::spanning(data.x());
+        let mut panel = Panel::new(self.labels[0].for_axis(), self.labels[1].for_axis())
+            .with(Series::scatter(data.x().to_vec(), data.y().to_vec()).label("data"))
+            .with(
+                view.curve(fit, range)?.label(format!("fit of degree {}", fit.model().highest())),
+            );
+        panel.x.limits = view.on;
+        let grid = view.grid(range, (20 * fit.model().highest()).clamp(200, 2000));
+        if let Some(band) =
+            if_defined(fit.predict(&grid, DEFAULT_LEVEL))?.filter(|_| fit.model().ridge() == 0.0)
+        {
+            panel = panel.with(Series::band(&grid, band.lower, band.upper).label("95% confidence"));
+        }
+        Ok(panel)
+    }
+
+    /// The coefficients of the powers in the fit, with whatever statistics they have.
+    pub(super) fn coefficient_table(&self) -> Result<Table> {
+        let (fit, powers) = (&self.fit, self.fit.model().powers());
+        let columns = [
+            ("power", Some((0..=fit.model().highest()).map(|power| power as f64).collect())),
+            ("coefficient", Some(fit.coefficients()?)),
+            ("stderr", if_defined(fit.standard_errors())?),
+            ("t", if_defined(fit.t_values())?),
+            ("p", if_defined(fit.p_values())?),
+        ];
+        let column = |(name, values): (&str, Option<Vec<f64>>)| {
+            let values = values?;
+            Some(Column::numbers(
+                name,
+                powers.iter().map(|&power| values[power]).collect::<Vec<_>>(),
+            ))
+        };
+        Ok(Table::new(columns.into_iter().filter_map(column).collect())?)
+    }
+}
+
+/// A statistic, or `None` where this fit has none that can be given.
+pub(super) fn if_defined<T>(statistic: numerics::Result<T>) -> Result<Option<T>> {
+    match statistic {
+        Err(numerics::Error::Interrupted) => Err(numerics::Error::Interrupted.into()),
+        other => Ok(other.ok()),
+    }
+}
+
+impl FromValue for FitValue {
+    const EXPECTED: &'static str = "a fit";
+
+    fn from_value(value: &Value) -> Result<Option<Self>> {
+        Ok(value.downcast().cloned())
+    }
+}
+
+impl Object for FitValue {
+    fn describe(&self) -> String {
+        format!(
+            "a fit of degree {} to {}",
+            self.fit.model().highest(),
+            counted(self.fit.data().count(), "point")
+        )
+    }
+
+    fn show(&self, digits: usize) -> Result<Vec<Output>> {
+        self.report(digits).map(Into::into)
+    }
+
+    fn fields(&self) -> Vec<String> {
+        FIELDS.iter().map(|field| field.0.into()).collect()
+    }
+
+    fn field(&self, name: &str) -> Option<Result<Value>> {
+        let ((_, field), read) =
+            FIELDS.iter().zip(&*self.read).find(|(field, _)| field.0 == name)?;
+        let value = read.get().cloned().map_or_else(|| field(&self.fit), Ok);
+        Some(value.map(|value| read.get_or_init(|| value).clone()).map_err(Into::into))
+    }
+
+    fn polynomial(&self) -> Option<&Polynomial> {
+        self.fit.polynomial().ok()
+    }
+
+    fn function(&self) -> Option<Arc<dyn Function>> {
+        Some(Arc::new(self.fit.clone()))
+    }
+
+    fn plot(&self, view: &View) -> Option<Result<Figure>> {
+        Some(self.panel(view).map(Figure::from))
+    }
+
+    fn table(&self) -> Option<Result<Table>> {
+        Some(self.coefficient_table())
+    }
+}
