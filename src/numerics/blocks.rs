@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::Result;
 use super::monitor::{Monitor, Task};
 use super::precision::afford;
@@ -11,6 +9,10 @@ use super::real::Real;
 
 /// Fewer multiplications than this are done before the thread pool would wake.
 const WORTH_THREADS: f64 = 4e6;
+
+type Job<'a> = &'a mut (dyn FnMut() -> Result<()> + Send);
+type Produce<'a, R> = &'a (dyn Fn(Range<usize>) -> Result<Vec<R>> + Sync);
+type Update<'a, R> = &'a (dyn Fn(Range<usize>, &mut [R]) -> Result<()> + Sync);
 
 /// The indices 0..`count`, in runs of `length`.
 pub(crate) struct Blocks {
@@ -35,10 +37,37 @@ impl Blocks {
         0..self.count.div_ceil(self.length).max(1)
     }
 
-    fn run<R>(&self, index: usize, work: impl FnOnce(Range<usize>) -> Result<R>) -> Result<R> {
+    fn run(&self, index: usize, work: &mut dyn FnMut(Range<usize>) -> Result<()>) -> Result<()> {
         let block = index * self.length..self.count.min((index + 1) * self.length);
         self.task.advance(block.len())?;
         self.monitor.watch(|| work(block))
+    }
+
+    /// The one use of the thread pool. It is not generic, because each copy is slow to compile.
+    fn both(&self, left: Job, right: Job) -> Result<()> {
+        if !self.threaded {
+            return left().and_then(|()| right());
+        }
+        let (left, right) = rayon::join(left, right);
+        left.and(right)
+    }
+
+    /// Gives each block its `length` of the `items`.
+    fn share<R: Send>(
+        &self,
+        first: usize,
+        items: &mut [R],
+        length: usize,
+        work: Update<R>,
+    ) -> Result<()> {
+        let half = items.len().div_ceil(length) / 2;
+        if half == 0 {
+            return self.run(first, &mut |block| work(block, items));
+        }
+        let (left, right) = items.split_at_mut(half * length);
+        self.both(&mut || self.share(first, left, length, work), &mut || {
+            self.share(first + half, right, length, work)
+        })
     }
 
     /// The results for the blocks, end to end.
@@ -46,13 +75,14 @@ impl Blocks {
         &self,
         work: impl Fn(Range<usize>) -> Result<Vec<R>> + Sync,
     ) -> Result<Vec<R>> {
-        let run = |index| self.run(index, &work);
-        let parts: Vec<Vec<R>> = match self.threaded {
-            true => self.indices().into_par_iter().map(run).collect::<Result<_>>()?,
-            false => self.indices().map(run).collect::<Result<_>>()?,
-        };
+        self.concat_of(&work)
+    }
+
+    fn concat_of<R: Send>(&self, work: Produce<R>) -> Result<Vec<R>> {
+        let mut parts: Vec<Vec<R>> = self.indices().map(|_| Vec::new()).collect();
+        self.share(0, &mut parts, 1, &|block, part| work(block).map(|made| part[0] = made))?;
         let mut whole = Vec::with_capacity(parts.iter().map(Vec::len).sum());
-        parts.into_iter().for_each(|part| whole.extend(part));
+        parts.iter_mut().for_each(|part| whole.append(part));
         Ok(whole)
     }
 
@@ -63,12 +93,7 @@ impl Blocks {
         width: usize,
         work: impl Fn(Range<usize>, &mut [R]) -> Result<()> + Sync,
     ) -> Result<()> {
-        let run = |(index, items)| self.run(index, |block| work(block, items));
-        let length = (self.length * width).max(1);
-        match self.threaded {
-            true => items.par_chunks_mut(length).enumerate().try_for_each(run),
-            false => items.chunks_mut(length).enumerate().try_for_each(run),
-        }
+        if items.is_empty() { Ok(()) } else { self.share(0, items, self.length * width, &work) }
     }
 
     /// The sum of the blocks' vectors, taken in pairs so that rounding errors do not pile up.
@@ -76,24 +101,24 @@ impl Blocks {
         &self,
         work: impl Fn(Range<usize>) -> Result<Vec<T>> + Sync,
     ) -> Result<Vec<T>> {
-        self.sum_of(self.indices(), &work)
+        let mut sum = Vec::new();
+        self.add_up(self.indices(), &work, &mut sum).map(|()| sum)
     }
 
-    fn sum_of<T: Real>(
+    fn add_up<T: Real>(
         &self,
         indices: Range<usize>,
-        work: &(dyn Fn(Range<usize>) -> Result<Vec<T>> + Sync),
-    ) -> Result<Vec<T>> {
+        work: Produce<T>,
+        sum: &mut Vec<T>,
+    ) -> Result<()> {
         if indices.len() == 1 {
-            return self.run(indices.start, work);
+            return self.run(indices.start, &mut |block| work(block).map(|made| *sum = made));
         }
-        let middle = indices.start.midpoint(indices.end);
-        let left = || self.sum_of(indices.start..middle, work);
-        let right = || self.sum_of(middle..indices.end, work);
-        let (left, right) =
-            if self.threaded { rayon::join(left, right) } else { (Ok(left()?), right()) };
-        let mut sum = left?;
-        sum.iter_mut().zip(right?).for_each(|(sum, term)| *sum += term);
-        Ok(sum)
+        let (middle, mut rest) = (indices.start.midpoint(indices.end), Vec::new());
+        self.both(&mut || self.add_up(indices.start..middle, work, sum), &mut || {
+            self.add_up(middle..indices.end, work, &mut rest)
+        })?;
+        sum.iter_mut().zip(rest).for_each(|(sum, term)| *sum += term);
+        Ok(())
     }
 }

@@ -12,7 +12,7 @@
 
 use super::Result;
 use super::monitor::Task;
-use super::real::{Real, vectorised};
+use super::real::Real;
 
 /// Points in one wavefront: enough to hide its ramps, and few enough to stay in cache.
 const BATCH: usize = 1024;
@@ -131,7 +131,7 @@ impl<T: Real> Wavefront<T> {
         for step in 0..count + alpha.len() - 1 {
             let rows = (step + 1).saturating_sub(count)..alpha.len().min(step + 1);
             let first = count + rows.start - 1 - step;
-            vectorised(
+            T::vectorised(
                 #[inline(always)]
                 || {
                     let chains =

@@ -3,7 +3,10 @@
 mod big;
 mod fits;
 mod known;
+mod language;
 mod problems;
 mod properties;
 mod reference;
+#[path = "../support/mod.rs"]
+mod support;
 mod sweep;

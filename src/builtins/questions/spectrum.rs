@@ -52,7 +52,7 @@ pub const BUILTINS: &[Builtin] = &[
         .details("It is right far beyond 1/`eps`, where a plain factorisation gives only noise.")
         .example("nodes equispaced 81\nbasis legendre 80\ncond")
         .see(&["svd", "amplification"]),
-    Builtin::question("bounds", "Bounds on the singular values from quadrature weights.", bounds)
+    Builtin::question("bounds", "Bounds on singular values from quadrature weights.", bounds)
         .formula(
             r"\lambda_{\min} \min_i w_i/d_i \le \sigma^2 \le \lambda_{\max} \max_i w_i/d_i",
             "λ_min min(w_i/d_i) ≤ σ² ≤ λ_max max(w_i/d_i)",

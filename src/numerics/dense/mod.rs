@@ -12,7 +12,7 @@ pub use singular::{condition_number, singular_values};
 pub use vectors::{SingularVectors, singular_vectors};
 
 use super::blocks::Blocks;
-use super::real::{Real, vectorised};
+use super::real::Real;
 use super::{Result, limits};
 
 /// Partial sums in a dot product: one vector register of the widest kind.
@@ -100,14 +100,14 @@ impl<T: Real> Matrix<T> {
     }
 
     pub fn scale(&mut self, factor: T) {
-        vectorised(
+        T::vectorised(
             #[inline(always)]
             || self.entries.iter_mut().for_each(|entry| *entry *= factor),
         );
     }
 
     pub fn scale_columns(&mut self, factors: &[T]) {
-        vectorised(
+        T::vectorised(
             #[inline(always)]
             || {
                 for row in self.rows_mut() {
@@ -120,7 +120,7 @@ impl<T: Real> Matrix<T> {
     /// For each column, the dot product with the same column of `other`.
     pub fn column_products(&self, other: &Self) -> Vec<T> {
         let mut sums = vec![T::ZERO; self.columns];
-        vectorised(
+        T::vectorised(
             #[inline(always)]
             || {
                 for k in 0..self.rows {
@@ -202,7 +202,7 @@ fn tile<T: Real>(a: [&[T]; TILE], b: [&[T]; TILE], length: usize) -> [[T; TILE];
         return a.map(|a| b.map(|b| dot(&a[..length], b)));
     }
     let whole = length / LANES;
-    vectorised(
+    T::vectorised(
         #[inline(always)]
         || {
             let [a0, a1, a2, a3] =
@@ -257,7 +257,7 @@ pub(crate) fn finish<T: Real>(s: [T; LANES], a: &[T], b: &[T]) -> T {
 /// Σ a_i b_i, where `b` is at least as long as `a`.
 pub(crate) fn dot<T: Real>(a: &[T], b: &[T]) -> T {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks(), b[..a.len()].as_chunks());
-    vectorised(
+    T::vectorised(
         #[inline(always)]
         || {
             let mut sums = [T::ZERO; LANES];
@@ -271,7 +271,7 @@ pub(crate) fn dot<T: Real>(a: &[T], b: &[T]) -> T {
 
 /// y ← y + `factor`·x.
 pub(crate) fn add_multiple<T: Real>(y: &mut [T], factor: T, x: &[T]) {
-    vectorised(
+    T::vectorised(
         #[inline(always)]
         || {
             for (y, &x) in y.iter_mut().zip(x) {

@@ -12,7 +12,7 @@ use super::{Matrix, PANEL, add_multiple, dot};
 use crate::numerics::blocks::Blocks;
 use crate::numerics::monitor::checkpoint;
 use crate::numerics::precision::{Answer, Computation, Stir, afford, is_widest, resolved, settle};
-use crate::numerics::real::{Real, Wide, largest, vectorised};
+use crate::numerics::real::{Real, Wide, largest};
 use crate::numerics::{Error, Result, random};
 
 /// Singular values that are sought side by side.
@@ -44,7 +44,12 @@ pub fn singular_values(matrix: &DMatrix<f64>) -> Result<Vec<f64>> {
         let message = "singular values need a matrix of finite numbers that is not empty";
         return Err(Error::Invalid(message.into()));
     }
-    Ok(settle(&Values(matrix), "a singular value", matrix.len())?.0)
+    Ok(settle(
+        &Values(matrix),
+        "a singular value",
+        matrix.len() * (1 + matrix.nrows().min(matrix.ncols()) / 8),
+    )?
+    .0)
 }
 
 /// The ratio of a matrix's largest singular value to its smallest, which is infinite if that is 0.
@@ -205,7 +210,7 @@ fn bisect<S: Real, const N: usize>(entries: &[f64], first: usize) -> [f64; N] {
 
 fn count_above<S: Real, const N: usize>(entries: &[f64], trials: [S; N]) -> [usize; N] {
     let (mut pivots, mut above) = (trials, [0; N]);
-    vectorised(
+    S::vectorised(
         #[inline(always)]
         || {
             for &entry in entries {

@@ -9,7 +9,7 @@ use super::{Matrix, dot, singular_values};
 use crate::numerics::Result;
 use crate::numerics::monitor::checkpoint;
 use crate::numerics::precision::{Answer, Computation, Stir, afford, resolved, settle};
-use crate::numerics::real::{Real, largest, vectorised};
+use crate::numerics::real::{Real, largest};
 
 const MAX_SWEEPS: usize = 100;
 
@@ -58,10 +58,17 @@ fn complete(u: &mut DMatrix<f64>, rank: usize) {
 }
 
 impl SingularVectors {
-    /// From the vectors as rows.
+    /// From the vectors as rows, with the signs that make the largest entry of each right one positive.
     pub(crate) fn new<T: Real>(left: &Matrix<T>, right: &Matrix<T>) -> Self {
         let columns = |m: &Matrix<T>| DMatrix::from_fn(m.columns, m.rows, |i, j| m[j][i].to_f64());
-        Self { u: columns(left), v: columns(right) }
+        let (mut u, mut v) = (columns(left), columns(right));
+        for (mut u, mut v) in u.column_iter_mut().zip(v.column_iter_mut()) {
+            if v[v.iamax()] < 0.0 {
+                u.neg_mut();
+                v.neg_mut();
+            }
+        }
+        Self { u, v }
     }
 }
 
@@ -119,7 +126,7 @@ impl<T: Real> Matrix<T> {
     fn rotate(&mut self, i: usize, j: usize, cosine: T, sine: T) {
         let (above, below) = self.entries.split_at_mut(j * self.columns);
         let first = &mut above[i * self.columns..][..self.columns];
-        vectorised(
+        T::vectorised(
             #[inline(always)]
             || {
                 for (a, b) in first.iter_mut().zip(below) {

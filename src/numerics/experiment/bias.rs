@@ -221,6 +221,14 @@ fn coefficients<T: Real>(solver: &Solver<T>, values: &[f64]) -> Result<Vec<T>> {
     solver.fit(|block| Ok(lifted(&values[block])))
 }
 
+/// Coefficients that are 0 would take every precision to confirm, unless the `values` are 0 too.
+fn answer<T: Real>(coefficients: Vec<T>, values: &[f64]) -> Answer<T> {
+    match values.iter().all(|&value| value == 0.0) {
+        true => Answer::above(coefficients, vec![T::ONE]),
+        false => Answer::together(coefficients),
+    }
+}
+
 struct Fit<'a>(&'a [f64]);
 
 impl Question for Fit<'_> {
@@ -228,7 +236,7 @@ impl Question for Fit<'_> {
     fn answer<T: Real>(&self, solver: &Solver<T>) -> Result<(Answer<T>, Recurrence)> {
         let mut fit = Matrix::row(coefficients(solver, self.0)?);
         fit.scale(solver.phi.constant);
-        Ok((Answer::together(fit.entries), solver.phi.to_recurrence()))
+        Ok((answer(fit.entries, self.0), solver.phi.to_recurrence()))
     }
 }
 
@@ -238,6 +246,6 @@ impl Question for InLaw<'_> {
     type Extra = ();
     fn answer<T: Real>(&self, solver: &Solver<T>) -> Result<(Answer<T>, ())> {
         let fit = Matrix::row(coefficients(solver, self.0)?);
-        Ok((Answer::together(fit.times(&solver.connection(&self.1)?)?.entries), ()))
+        Ok((answer(fit.times(&solver.connection(&self.1)?)?.entries, self.0), ()))
     }
 }

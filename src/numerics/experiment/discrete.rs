@@ -76,12 +76,8 @@ impl<T: Real> Atoms<'_, T> {
     /// The distinct points of positive weight, ascending, with their total weights.
     fn merged(&self) -> Result<Vec<(f64, T)>> {
         let mut atoms = limits::reserve(self.points.len(), "sorting the nodes")?;
-        atoms.extend(self.positive(0..self.points.len()));
-        // A stable sort fixes the order in which the weights of a point are added.
-        match atoms.len() > MANY {
-            true => atoms.par_sort_by(|a, b| a.0.total_cmp(&b.0)),
-            false => atoms.sort_by(|a, b| a.0.total_cmp(&b.0)),
-        }
+        let sorted = ascending(self.points)?.into_iter().map(|(x, i)| (x, self.weights.at(i)));
+        atoms.extend(sorted.filter(|&(_, w)| w != T::ZERO));
         atoms.dedup_by(|(x, w), (kept, total)| (x == kept).then(|| *total += *w).is_some());
         Ok(atoms)
     }
@@ -111,6 +107,18 @@ impl<T: Real> Atoms<'_, T> {
         let scale = if radius > 0.0 { (radius * stretch).min(f64::MAX) } else { stretch };
         Ok(Map::new(centre, scale))
     }
+}
+
+/// The points with their indices, sorted.
+fn ascending(points: &[f64]) -> Result<Vec<(f64, usize)>> {
+    let mut sorted = limits::reserve(points.len(), "sorting the nodes")?;
+    sorted.extend(points.iter().copied().zip(0..));
+    let order = |a: &(f64, usize), b: &(f64, usize)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
+    match points.len() > MANY {
+        true => sorted.par_sort_unstable_by(order),
+        false => sorted.sort_unstable_by(order),
+    }
+    Ok(sorted)
 }
 
 /// The least and greatest of the values that are numbers.

@@ -96,6 +96,11 @@ struct Constant(Interval);
 
 impl Question for Constant {
     type Extra = ();
+
+    fn passes(degree: usize) -> usize {
+        1 + 4 * degree
+    }
+
     fn answer<T: Real>(&self, solver: &Solver<T>) -> Result<(Answer<T>, ())> {
         let phi = solver.phi.measured_from(self.0.lower());
         let constant = highest(self.0, phi.degree(), |offsets| solver.lebesgue(&phi, offsets))?;

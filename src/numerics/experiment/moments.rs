@@ -13,7 +13,7 @@ use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::{LANES, finish};
 use crate::numerics::givens::JacobiMatrix;
 use crate::numerics::monitor::checkpoint;
-use crate::numerics::real::{Real, vectorised};
+use crate::numerics::real::Real;
 use crate::numerics::{Map, Result};
 
 /// The leading `degree` + 1 rows, but for the last α, or `None` if the algorithm breaks down.
@@ -44,7 +44,7 @@ fn moments<T: Real, const VECTORS: usize>(
 ) -> Vec<T> {
     let mut sums = vec![[T::ZERO; LANES]; count.next_multiple_of(2)];
     let (centre, inverse) = (T::from(map.centre), T::from(2.0) / map.scale.into());
-    vectorised(
+    T::vectorised(
         #[inline(always)]
         || {
             for first in block.clone().step_by(VECTORS * LANES) {
@@ -113,7 +113,7 @@ fn from_moments<T: Real>(mut current: Vec<T>) -> Result<Option<JacobiMatrix<T>>>
             return Ok(None);
         }
         let (n, inverse) = (2 * (degree - k) - 1, b.recip());
-        vectorised(
+        T::vectorised(
             #[inline(always)]
             || {
                 let (next, v) = (&mut previous[k + 1..][..n], &current[k..][..n + 2]);

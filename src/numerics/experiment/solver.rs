@@ -23,6 +23,11 @@ pub(super) trait Question {
     type Extra;
 
     fn answer<T: Real>(&self, solver: &Solver<T>) -> Result<(Answer<T>, Self::Extra)>;
+
+    /// How many times the work is that of one pass over A, at this degree.
+    fn passes(_degree: usize) -> usize {
+        1
+    }
 }
 
 impl Experiment {
@@ -36,7 +41,7 @@ impl Experiment {
             }
         }
         self.check_solvable()?;
-        settle(&Asked(self, question), what, self.size())
+        settle(&Asked(self, question), what, self.size().saturating_mul(Q::passes(self.degree())))
     }
 
     pub(crate) fn check(&self) -> Result<()> {

@@ -132,6 +132,11 @@ struct SingularValues<'a> {
 
 impl Question for SingularValues<'_> {
     type Extra = ();
+
+    fn passes(degree: usize) -> usize {
+        1 + degree / 8
+    }
+
     fn answer<T: Real>(&self, solver: &Solver<T>) -> Result<(Answer<T>, ())> {
         let mut r = solver.triangle()?.transpose()?;
         r.entries.extend(solver.basis().values(self.added)?.transpose()?.entries);

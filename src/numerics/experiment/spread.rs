@@ -16,7 +16,7 @@ use crate::numerics::Result;
 use crate::numerics::dense::{Matrix, add_multiple};
 use crate::numerics::monitor::Task;
 use crate::numerics::precision::{NEAR_UNDERFLOW, afford};
-use crate::numerics::real::{Real, vectorised};
+use crate::numerics::real::Real;
 
 /// S.
 pub(super) enum Spread<T> {
@@ -111,7 +111,7 @@ impl<T: Real> Solver<'_, T> {
 
 /// From the last column to the first, z ← column + ρz, and the column becomes z.
 fn accumulate_backwards<T: Real>(rows: &mut Matrix<T>, rho: T, z: &mut [T]) {
-    vectorised(
+    T::vectorised(
         #[inline(always)]
         || {
             for i in (0..rows.columns).rev() {

@@ -10,7 +10,7 @@ use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::Matrix;
 use crate::numerics::polynomial::Sequence;
 use crate::numerics::precision::{Stir, resolved, unresolved};
-use crate::numerics::real::{Real, vectorised};
+use crate::numerics::real::Real;
 use crate::numerics::{Basis, Error, Result};
 
 /// Points in a block of values: few enough for the cache, and no power of 2, whose rows would
@@ -211,7 +211,7 @@ impl<T: Real> Whitener<T> {
 /// In each row, u_0 ← `first`·u_0 and u_i ← `later`·(u_i − ρ u_{i−1}).
 fn difference<T: Real>(values: &mut Matrix<T>, rho: T, [first, later]: [T; 2]) {
     let mut old = vec![T::ZERO; values.columns];
-    vectorised(
+    T::vectorised(
         #[inline(always)]
         || {
             for u in values.rows_mut() {

@@ -14,7 +14,7 @@ use crate::numerics::dense::{Matrix, add_multiple, dot};
 use crate::numerics::experiment::{Atoms, Weighting};
 use crate::numerics::polynomial::Sequence;
 use crate::numerics::precision::{Stir, resolved, unresolved};
-use crate::numerics::real::{Real, vectorised};
+use crate::numerics::real::Real;
 use crate::numerics::{Basis, Error, Map, PerNode, Result};
 
 /// What is to be fitted, and the solutions that have been found so far.
@@ -177,7 +177,7 @@ impl<T: Real> Solution<T> {
 
     fn scaled(&self, y: &[f64], factor: T) -> Vec<T> {
         let mut scaled = vec![T::ZERO; y.len()];
-        vectorised(
+        T::vectorised(
             #[inline(always)]
             || {
                 scaled

@@ -8,7 +8,7 @@ use crate::numerics::dense::{Matrix, dot};
 use crate::numerics::givens::JacobiMatrix;
 use crate::numerics::monitor::checkpoint;
 use crate::numerics::precision::afford;
-use crate::numerics::real::{Double, Real, lifted, vectorised};
+use crate::numerics::real::{Double, Real, lifted};
 use crate::numerics::{Basis, Map, Recurrence, Result};
 
 /// p_0, …, p_d.
@@ -79,7 +79,7 @@ impl<T: Real> Sequence<T> {
         let n = points.len();
         let mut values = Matrix::zeros(self.degree() + 1, n)?;
         let mut t = vec![T::ZERO; n];
-        vectorised(
+        T::vectorised(
             #[inline(always)]
             || {
                 let (high, low) = (T::from(self.centre.high), T::from(self.centre.low));
@@ -145,7 +145,7 @@ impl<T: Real> Sequence<T> {
                 checkpoint()?;
             }
             let n = size.min(k + 1 + factor.len());
-            vectorised(
+            T::vectorised(
                 #[inline(always)]
                 || {
                     let (inverse, b, c) = (self.a[k].recip(), self.b[k], -self.c[k]);

@@ -41,6 +41,12 @@ pub trait Real:
     /// Whether the range is so wide that nothing overflows or underflows.
     const UNBOUNDED: bool = false;
 
+    /// [`vectorised`], for a loop over numbers of this type, if they gain by it.
+    #[inline(always)]
+    fn vectorised<R>(kernel: impl FnOnce() -> R) -> R {
+        vectorised(kernel)
+    }
+
     /// The nearest `f64`.
     fn to_f64(self) -> f64;
 

@@ -94,6 +94,10 @@ impl<const N: usize> Real for Wide<N> {
     const COST: f64 = (300 + 25 * N * N) as f64;
     const UNBOUNDED: bool = true;
 
+    fn vectorised<R>(kernel: impl FnOnce() -> R) -> R {
+        kernel()
+    }
+
     fn to_f64(self) -> f64 {
         if self.is_nan() {
             return f64::NAN;
