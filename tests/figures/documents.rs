@@ -101,7 +101,7 @@ fn a_notebook_is_executed_and_names_its_kernel() {
     let cells = notebook["cells"].as_array().unwrap();
     let kinds: Vec<_> = cells.iter().map(|cell| &cell["cell_type"]).collect();
     assert_eq!(kinds, ["markdown", "code", "code", "markdown", "code"]);
-    assert_eq!(cells[1]["outputs"][0]["text"][0], "<b> 1\n");
+    assert_eq!(cells[1]["outputs"][0]["text"], json!(["<b> 1\n", "<b> 2\n"]));
     assert_eq!(cells[2]["outputs"][0]["data"]["text/plain"], "9");
     assert_eq!(cells[4]["execution_count"], 3);
     assert_eq!(cells[4]["outputs"][1]["metadata"]["image/png"]["width"], 640);

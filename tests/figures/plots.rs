@@ -67,6 +67,7 @@ fn functions_are_drawn_on_the_interval_that_the_user_means() {
     assert_eq!(reach("plot sin"), [-1.0, 1.0]);
     assert_eq!(reach("domain [0, 5]; f(t) = t^2; plot f"), [0.0, 5.0]);
     assert_eq!(reach("domain [0, 5]; plot x^2 on=[1, 2]"), [1.0, 2.0]);
+    assert_eq!(panel("plot 1..9 on=[2, 3]").x.limits.unwrap().lower(), 2.0);
     assert_eq!(reach("plot x^2 xlim=[3, 4]"), [3.0, 4.0]);
     assert_eq!(reach("plot scatter([10, 20], [1, 2]), x/10"), [10.0, 20.0]);
     assert_eq!(reach("plot scatter([-0.5, 0.5], [1, 2]), x/10"), [-1.0, 1.0]);
@@ -148,6 +149,9 @@ fn mistakes_are_explained() {
         ("plot exp on=[0, inf]", "finite interval"),
         (r#"plot sin file="a.jpg""#, ".png, .svg or .pdf"),
         (r#"plot sin, cos labels=["a"]"#, "1 string, but the plot has 2 curves"),
+        ("plot sin(x) lgoy", "write `plot sin(x) logy`"),
+        ("plot n for n in 1..3 loglog", "1..3 logx logy`"),
+        ("plot zeros(2^25 + 1)", "the limit is 2^25"),
         ("plot n for n in 3..1", "takes no values"),
         ("plot f(1) for f in [sin, cos]", "must be a number"),
         ("plot k*x each k in 1..1e6", "too many curves"),

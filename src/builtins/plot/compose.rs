@@ -1,7 +1,7 @@
 //! Drawing each layer, and setting them all on one pair of axes.
 
 use super::Plot;
-use super::layer::Layer;
+use super::layer::{Layer, check_points};
 use crate::interpreter::setup::{Nodes, natural_interval};
 use crate::interpreter::{Diagnostic, Result, Value};
 use crate::numerics::Interval;
@@ -11,6 +11,7 @@ use crate::output::{Figure, Panel, Series, View};
 /// The figure of `layers`. Unless the domain `is_set`, functions follow any data beside them that
 /// does not look like data on the default domain.
 pub fn figure(layers: Vec<Layer>, mut view: View, is_set: bool) -> Result<Figure> {
+    check_points(layers.iter().map(Layer::points).sum())?;
     let company = Company::of(&layers);
     let draw = |index: usize, view: &View| {
         let layer = &layers[index];
@@ -29,11 +30,16 @@ pub fn figure(layers: Vec<Layer>, mut view: View, is_set: bool) -> Result<Figure
     for index in followers {
         figures[index] = draw(index, &view)?;
     }
-    match layers.as_slice() {
-        [] => Err(Diagnostic::new("there is nothing to draw")),
-        [layer] if layer.case.is_empty() => Ok(alone(layer, figures.swap_remove(0))),
-        _ => overlay(&layers, figures).map(Figure::from),
+    let mut figure = match layers.as_slice() {
+        [] => return Err(Diagnostic::new("there is nothing to draw")),
+        [layer] if layer.case.is_empty() => alone(layer, figures.swap_remove(0)),
+        _ => overlay(&layers, figures)?.into(),
+    };
+    // With no function to sample, `on=` can only say which part to show.
+    if view.on.is_some() && layers.iter().all(|layer| layer.points() > 0 || is_plot(layer)) {
+        figure.panels.iter_mut().for_each(|panel| panel.x.limits = view.on);
     }
+    Ok(figure)
 }
 
 /// Whether `value` is a function, whose interval may depend on what else is drawn.

@@ -8,6 +8,9 @@ use crate::syntax::Span;
 /// More curves than this make a blot, and take long to draw.
 const MOST_LAYERS: usize = 1000;
 
+/// A plot keeps a few copies of its points, which must fit in memory.
+const MOST_POINTS: usize = 1 << 25;
+
 /// One thing to draw.
 #[derive(Clone)]
 pub struct Layer {
@@ -110,6 +113,14 @@ impl Layer {
         }
     }
 
+    /// How many points it has, if it is a vector or nodes, and otherwise 0.
+    pub fn points(&self) -> usize {
+        match &self.value {
+            Value::Array(array) => array.numbers().len(),
+            value => value.downcast::<Nodes>().map_or(0, |nodes| nodes.points().len()),
+        }
+    }
+
     fn is_nodes(&self) -> bool {
         self.value.downcast::<Nodes>().is_some()
     }
@@ -154,6 +165,17 @@ pub fn pair_vectors(mut layers: Vec<Layer>) -> Result<Vec<Layer>> {
         }
     }
     Ok(layers)
+}
+
+/// Refuses more points than a plot can hold.
+pub fn check_points(count: usize) -> Result<()> {
+    if count <= MOST_POINTS {
+        return Ok(());
+    }
+    Err(Diagnostic::new(format!(
+        "this plot has {count} points, and the limit is 2^25 = {MOST_POINTS}"
+    ))
+    .help("draw some of them, as in `v[0.. step 100]`"))
 }
 
 /// Refuses coordinates, each given by its source and length, that do not make points.

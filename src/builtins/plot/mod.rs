@@ -126,6 +126,7 @@ fn points(call: &Call, series: impl Fn(&[f64], &[f64]) -> Series) -> Result<Pane
     let (xs, ys) = (call.required("xs")?, call.required("ys")?);
     let (across, up): (Vector, Vector) = (xs.to()?, ys.to()?);
     layer::check_lengths((xs.span.text(), across.len()), (&ys.span, up.len()))?;
+    layer::check_points(across.len())?;
     Ok(Panel::new(xs.span.text(), ys.span.text()).with(series(&across, &up)))
 }
 

@@ -1,7 +1,7 @@
 //! Evaluating the items of `plot`, under its `for` and its `each`.
 
 use super::layer::{Layer, pair_vectors, read_families_as_nodes};
-use crate::interpreter::{Call, Diagnostic, FromValue, Item, Loop, Result, Value, Vector};
+use crate::interpreter::{Call, Diagnostic, FromValue, Item, Loop, Result, Value, Vector, suggest};
 use crate::syntax::tokens;
 
 /// Everything that the call draws.
@@ -46,7 +46,29 @@ fn layer(item: Item, value: Value) -> Layer {
 
 /// The value of each item, with the loop variables as they are now.
 fn evaluated(call: &mut Call) -> Result<Vec<Value>> {
-    call.items().into_iter().map(|item| call.data_or_function(item)).collect()
+    let items = call.items();
+    let value = |item| {
+        call.data_or_function(item).map_err(|error| misspelt_flag(call, item).unwrap_or(error))
+    };
+    items.into_iter().map(value).collect()
+}
+
+/// The error for an item that has no value because it was meant for `logx` or `logy`.
+fn misspelt_flag(call: &Call, item: Item) -> Option<Diagnostic> {
+    let word = item.label();
+    let flag = match word {
+        _ if item.given_label().is_some()
+            || call.interpreter.state.variable_named(word).is_some() =>
+        {
+            return None;
+        }
+        "loglog" | "logxy" => "logx logy",
+        "semilogx" | "xlog" => "logx",
+        "semilogy" | "ylog" => "logy",
+        _ if word.chars().all(char::is_alphabetic) => suggest::nearest(word, ["logx", "logy"])?,
+        _ => return None,
+    };
+    Some(Diagnostic::new(format!("unknown option `{word}`")).correct(item.span(), flag))
 }
 
 /// The layers for one value of each item.

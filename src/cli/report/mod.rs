@@ -92,6 +92,7 @@ fn work(script: &Source) -> Result<Vec<Cell>, Diagnostic> {
         };
         let (source, mut outputs) = (code.text().trim_end().to_owned(), Vec::new());
         let outcome = session.run(code, &mut outputs);
+        outputs.dedup_by(join_lines);
         cells.push(Cell::Code { source, outputs });
         match outcome {
             Err(end) if end.kind() == DiagnosticKind::Quit => break,
@@ -99,4 +100,12 @@ fn work(script: &Source) -> Result<Vec<Cell>, Diagnostic> {
         }
     }
     Ok(cells)
+}
+
+/// Adds `next` to the `last` output, if both are printed lines, and says whether it did.
+fn join_lines(next: &mut Output, last: &mut Output) -> bool {
+    let (Output::Text(lines), Output::Text(line)) = (last, next) else { return false };
+    lines.push('\n');
+    lines.push_str(line);
+    true
 }

@@ -9,8 +9,7 @@ const MOST: usize = 6;
 impl Figure {
     /// What the picture leaves out, such as points that a log axis cannot show, as lower-case clauses.
     pub fn warnings(&self) -> Vec<String> {
-        let of_panel = |panel| Panel::warnings(panel);
-        let mut warnings: Vec<_> = self.panels.iter().flat_map(of_panel).collect();
+        let mut warnings: Vec<_> = self.panels.iter().flat_map(Panel::warnings).collect();
         let labels: Vec<_> = self.texts().map(Label::new).collect();
         for formula in labels.iter().flat_map(|label| &label.faults) {
             warnings.push(format!(
@@ -38,6 +37,11 @@ impl Panel {
             if let Some(points) = series.shape.points() {
                 warnings.extend(self.left_out(series, points));
             }
+        }
+        let is_empty =
+            |series: &Series| series.shape.points().is_some_and(|points| points.x.is_empty());
+        if !self.series.is_empty() && self.series.iter().all(is_empty) {
+            warnings.push("the plot has no points".into());
         }
         warnings
     }
