@@ -9,7 +9,7 @@ mod interpreter;
 pub mod number;
 pub mod numerics;
 pub mod output;
-mod session;
+pub mod session;
 pub mod syntax;
 
 pub use builtins::help::reference;

@@ -1,5 +1,7 @@
 //! The command line: which front end to start, and with what.
 
+mod progress;
+mod repl;
 mod report;
 mod script;
 
@@ -9,6 +11,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use orthofit::Source;
+
+use crate::kernel;
 
 /// A small language for polynomial least squares under noise.
 ///
@@ -30,6 +34,11 @@ struct Arguments {
 enum Command {
     /// Run a script, and write its prose, code, results and figures as one document
     Report(report::Arguments),
+    /// Register the kernel with Jupyter
+    InstallKernel(kernel::install::Arguments),
+    /// Serve as a Jupyter kernel; Jupyter itself runs this
+    #[command(hide = true)]
+    Kernel(kernel::Arguments),
 }
 
 pub fn main() -> ExitCode {
@@ -42,18 +51,27 @@ pub fn main() -> ExitCode {
         Arguments { command: Some(Command::Report(report)), .. } => {
             script::finish(report::write(report))
         }
+        Arguments { command: Some(Command::InstallKernel(place)), .. } => {
+            script::finish(kernel::install::run(place))
+        }
+        Arguments { command: Some(Command::Kernel(launch)), .. } => {
+            script::finish(kernel::run(launch))
+        }
         Arguments { file: Some(file), .. } => script::run(Source::open(&file), Some(&file)),
         Arguments { eval, .. } if !eval.is_empty() => {
             script::run(Ok(Source::new("-e", &eval.join("\n"))), None)
         }
+        _ if io::stdin().is_terminal() => script::finish(repl::run()),
         _ => script::run(Source::read("stdin", io::stdin().lock()), None),
     }
 }
 
 /// Whether to colour what goes to `stream`.
 fn has_colour(stream: &impl IsTerminal) -> bool {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    stream.is_terminal()
-        && !is_set("NO_COLOR")
-        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+    is_capable(stream) && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// Whether `stream` is a terminal that obeys control sequences.
+fn is_capable(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
 }

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use orthofit::output::{Figure, Output, Sink};
 use orthofit::{Diagnostic, DiagnosticKind, Session, Source};
 
-use super::has_colour;
+use super::{has_colour, progress};
 
 struct ScriptSink {
     /// Figures are written to this path with `-1.png`, `-2.png` and so on after it.
@@ -19,10 +19,6 @@ impl Sink for ScriptSink {
     fn emit(&mut self, output: Output) -> io::Result<()> {
         let mut out = io::stdout();
         match output {
-            Output::Text(text) | Output::Value(text) => writeln!(out, "{text}"),
-            Output::Report(report) => writeln!(out, "{}", report.to_terminal(has_colour(&out))),
-            Output::Warning(warning) => writeln!(io::stderr(), "warning: {warning}"),
-            Output::Note(note) => writeln!(io::stderr(), "{note}"),
             Output::Figure(Figure { file: Some(path), .. }) => writeln!(out, "{}", path.display()),
             Output::Figure(figure) => {
                 self.figures += 1;
@@ -32,17 +28,32 @@ impl Sink for ScriptSink {
                 figure.save(path.as_ref()).map_err(named)?;
                 writeln!(out, "{}", path.display())
             }
+            _ => write(&output),
         }
     }
+}
+
+/// Writes a result to standard output, and a warning or a note to standard error.
+pub fn write(output: &Output) -> io::Result<()> {
+    let mut out = io::stdout();
+    match output {
+        Output::Report(report) => writeln!(out, "{}", report.to_terminal(has_colour(&out))),
+        Output::Warning(_) | Output::Note(_) => writeln!(io::stderr(), "{}", output.to_text()),
+        _ => writeln!(out, "{}", output.to_text()),
+    }
+}
+
+/// Shows an error on standard error.
+pub fn complain(error: &Diagnostic) -> io::Result<()> {
+    writeln!(io::stderr(), "{}", error.render(has_colour(&io::stderr())))
 }
 
 pub fn run(source: io::Result<Source>, path: Option<&Path>) -> ExitCode {
     let stem = path.map_or("plot".into(), |path| path.with_extension(""));
     let name = path.map_or("the input".into(), |path| path.display().to_string());
     let source = source.map_err(|error| Diagnostic::new(format!("cannot read {name}: {error}")));
-    finish(
-        source.and_then(|source| Session::new().run(source, &mut ScriptSink { stem, figures: 0 })),
-    )
+    let mut sink = ScriptSink { stem, figures: 0 };
+    finish(source.and_then(|source| progress::run(&mut Session::new(), source, &mut sink)))
 }
 
 /// Shows the error, if there is one to show, and gives the exit status.
@@ -52,7 +63,7 @@ pub fn finish(outcome: Result<(), Diagnostic>) -> ExitCode {
             if matches!(error.kind(), DiagnosticKind::Error | DiagnosticKind::Interrupted) =>
         {
             // With standard error closed too, the status is all that is left to give.
-            let _ = writeln!(io::stderr(), "{}", error.render(has_colour(&io::stderr())));
+            let _ = complain(&error);
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

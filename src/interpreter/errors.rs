@@ -26,6 +26,11 @@ impl From<Diagnostic> for Error {
 }
 
 pub fn output_failed(error: io::Error) -> Diagnostic {
+    // Drawing a figure can be interrupted.
+    let error = match error.downcast::<Error>() {
+        Ok(inner) => return inner.into(),
+        Err(error) => error,
+    };
     let kind = match error.kind() {
         io::ErrorKind::BrokenPipe => DiagnosticKind::OutputClosed,
         _ => DiagnosticKind::Error,

@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value, json};
 
-use super::{Block, Figure, Inline, Report, escape};
+use super::{Block, Figure, Inline, Output, Report, escape};
 use crate::numerics::Result;
 
 /// One output in all its forms, as the `data` and `metadata` of Jupyter's `display_data`.
@@ -21,9 +21,30 @@ impl MimeBundle {
         Self::default().with("text/plain", text.into())
     }
 
-    fn with(mut self, kind: &str, content: String) -> Self {
+    /// Adds the content in another form.
+    pub fn with(mut self, kind: &str, content: String) -> Self {
         self.data.insert(kind.into(), content.into());
         self
+    }
+}
+
+impl Output {
+    /// The stream, `stdout` or `stderr`, that it is written to, unless it is displayed.
+    pub fn stream(&self) -> Option<&'static str> {
+        match self {
+            Self::Text(_) => Some("stdout"),
+            Self::Warning(_) | Self::Note(_) => Some("stderr"),
+            Self::Value(_) | Self::Report(_) | Self::Figure(_) => None,
+        }
+    }
+
+    /// All its forms.
+    pub fn mime_bundle(&self) -> Result<MimeBundle> {
+        match self {
+            Self::Report(report) => Ok(report.mime_bundle()),
+            Self::Figure(figure) => figure.mime_bundle(),
+            _ => Ok(MimeBundle::text(self.to_text())),
+        }
     }
 }
 

@@ -21,6 +21,18 @@ pub enum Output {
     Note(String),
 }
 
+impl Output {
+    /// As plain text, in which a figure is described.
+    pub fn to_text(&self) -> String {
+        match self {
+            Self::Text(text) | Self::Value(text) | Self::Note(text) => text.clone(),
+            Self::Warning(warning) => format!("warning: {warning}"),
+            Self::Report(report) => report.to_text(),
+            Self::Figure(figure) => figure.description(),
+        }
+    }
+}
+
 /// A front end, as a session sees it.
 pub trait Sink {
     /// Shows one output. A failure ends the statement; a broken pipe ends it quietly.

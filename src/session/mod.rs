@@ -1,5 +1,18 @@
 //! One user's variables and settings, which every front end drives.
 
+mod completion;
+mod context;
+mod exchange;
+mod inspection;
+mod meter;
+mod readiness;
+mod transcript;
+
+pub use completion::{Candidate, CandidateKind, Completions};
+pub use meter::{Meter, Reading};
+pub use readiness::Readiness;
+pub use transcript::Transcript;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 

@@ -39,7 +39,7 @@ impl Token<'_> {
     }
 
     /// Whether something must follow it, if need be on the next line.
-    pub(super) fn wants_more(&self) -> bool {
+    pub(crate) fn wants_more(&self) -> bool {
         const JOINERS: [&str; 19] = [
             "+", "-", "*", "/", "\\", "^", "==", "!=", "<", "<=", ">", ">=", "..", "=", ",", "and",
             "or", "not", "else",

@@ -31,7 +31,7 @@ pub fn render(cells: &[Cell]) -> Result<String, Diagnostic> {
     }
     let metadata = json!({
         "kernelspec": { "name": "orthofit", "display_name": "orthofit", "language": "orthofit" },
-        "language_info": { "name": "orthofit", "file_extension": ".ofit", "codemirror_mode": "julia", "pygments_lexer": "julia" },
+        "language_info": crate::kernel::language_info(),
     });
     Ok(format!(
         "{:#}\n",
@@ -45,15 +45,10 @@ fn lines(text: &str) -> Vec<&str> {
 }
 
 fn output(output: &Output) -> Result<Value, Diagnostic> {
-    let stream =
-        |name, text: String| json!({ "output_type": "stream", "name": name, "text": lines(&text) });
-    let display = |MimeBundle { data, metadata }| json!({ "output_type": "display_data", "data": data, "metadata": metadata });
-    Ok(match output {
-        Output::Text(text) => stream("stdout", format!("{text}\n")),
-        Output::Warning(text) => stream("stderr", format!("warning: {text}\n")),
-        Output::Note(text) => stream("stderr", format!("{text}\n")),
-        Output::Value(text) => display(MimeBundle::text(text)),
-        Output::Report(report) => display(report.mime_bundle()),
-        Output::Figure(figure) => display(figure.mime_bundle()?),
-    })
+    if let Some(name) = output.stream() {
+        let text = output.to_text() + "\n";
+        return Ok(json!({ "output_type": "stream", "name": name, "text": lines(&text) }));
+    }
+    let MimeBundle { data, metadata } = output.mime_bundle()?;
+    Ok(json!({ "output_type": "display_data", "data": data, "metadata": metadata }))
 }
