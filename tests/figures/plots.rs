@@ -1,7 +1,7 @@
 //! `plot`, `scatter`, `line` and `panels`.
 
 use orthofit::output::figure::{Points, Shape};
-use orthofit::output::{Figure, Output, Panel};
+use orthofit::output::{Figure, Output, Panel, Series};
 use orthofit::{Session, Source};
 
 use super::support::refusal;
@@ -64,6 +64,7 @@ fn each_draws_a_curve_for_every_value() {
 
 #[test]
 fn functions_are_drawn_on_the_interval_that_the_user_means() {
+    assert!(reach("measure normal; plot project(cos(x), degree=4)")[1] > 2.0);
     assert_eq!(reach("plot sin"), [-1.0, 1.0]);
     assert_eq!(reach("domain [0, 5]; f(t) = t^2; plot f"), [0.0, 5.0]);
     assert_eq!(reach("domain [0, 5]; plot x^2 on=[1, 2]"), [1.0, 2.0]);
@@ -109,6 +110,15 @@ fn settings_have_plots_of_their_own() {
         &Points::new([0.0, 1.0], [2.0, 1.0])
     );
     assert_eq!(points(&panel("plot equispaced(3), chebyshev(2)"), 1).y, [-1.0, -1.0]);
+}
+
+#[test]
+fn fits_of_the_same_data_show_it_once() {
+    let fits = panel("u = 1..5; f = fit u u^3 degree=1; g = fit u u^3 degree=2; plot f, g, x^3");
+    let is_data = |series: &&Series| matches!(series.shape, Shape::Scatter(_));
+    assert_eq!(fits.series.iter().filter(is_data).count(), 1);
+    assert!(legend(&fits)[1].starts_with("f: ") && legend(&fits)[3].starts_with("g: "));
+    assert_eq!(reach("plot fit(1..5, 1..5, degree=1), x^3"), [1.0, 5.0]);
 }
 
 #[test]

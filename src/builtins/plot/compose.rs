@@ -188,6 +188,7 @@ fn overlay(layers: &[Layer], figures: Vec<Figure>) -> Result<Panel> {
     if let Some(name) = shared_name.filter(|_| whole.y.label.is_empty() && !whole.y.hidden) {
         whole.y.label = name.clone();
     }
+    let compounds = panels.iter().filter(|panel| panel.series.len() > 1).count();
     for (layer, panel) in layers.iter().zip(panels) {
         let name = legend_name(layer, &panel, shared_name.is_some());
         let is_compound = panel.series.len() > 1;
@@ -197,8 +198,8 @@ fn overlay(layers: &[Layer], figures: Vec<Figure>) -> Result<Panel> {
             if is_data && whole.series.iter().any(|other| other.shape == series.shape) {
                 continue;
             }
-            let keeps_label =
-                is_data || (is_plot(layer) && !layer.is_named && layer.case.is_empty());
+            let is_clear = is_plot(layer) || (is_compound && compounds == 1);
+            let keeps_label = is_data || (is_clear && !layer.is_named && layer.case.is_empty());
             series.label = match (series.label.as_str(), is_compound) {
                 (label, _) if keeps_label && !label.is_empty() => series.label,
                 ("", true) if index > 0 => series.label,

@@ -7,7 +7,7 @@ use crate::data::{Column, Table};
 use crate::interpreter::{Diagnostic, Result};
 use crate::number::{exact, rounded};
 use crate::numerics::{self, Basis, Function, Operator, Polynomial};
-use crate::output::{Figure, Output, Panel, Report, View};
+use crate::output::{Output, Report};
 
 /// Up to this degree a polynomial is shown as a formula.
 const WRITTEN_OUT: usize = 12;
@@ -82,11 +82,6 @@ impl Object for PolynomialValue {
 
     fn function(&self) -> Option<Arc<dyn Function>> {
         Some(self.0.clone())
-    }
-
-    fn plot(&self, view: &View) -> Option<Result<Figure>> {
-        let curve = view.curve(&*self.0, self.0.basis().interval().unwrap_or(view.domain));
-        Some(curve.map(|curve| Panel::new("x", "").with(curve).into()).map_err(Into::into))
     }
 
     fn table(&self) -> Option<Result<Table>> {

@@ -27,6 +27,9 @@ const RAMP: [Colour; 5] = [
     [0xb5, 0xde, 0x2b],
 ];
 
+/// A legend leaves nothing out up to this many entries, however little room there is.
+const ALWAYS_NAMED: usize = 10;
+
 /// How one series is drawn.
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
@@ -51,15 +54,16 @@ impl Panel {
         self.series.iter().enumerate().map(style).collect()
     }
 
-    /// The indices of the series that a legend of at most `most` entries names, evenly spread, and
+    /// The indices of the series that a legend with room for `most` entries names, evenly spread, and
     /// a remark if that is not all that have a label.
     pub(super) fn legend(&self, most: usize) -> (Vec<usize>, Option<String>) {
         let named: Vec<_> =
             (0..self.series.len()).filter(|&i| !self.series[i].label.is_empty()).collect();
+        let most = most.max(ALWAYS_NAMED);
         if named.len() <= most {
             return (named, None);
         }
-        let stride = (named.len() - 1).div_ceil(most.max(3) - 2);
+        let stride = (named.len() - 1).div_ceil(most - 2);
         let mut shown: Vec<_> = named.iter().copied().step_by(stride).collect();
         shown.extend(named.last());
         shown.dedup();

@@ -161,7 +161,7 @@ impl Typeset {
     fn with_scripts(mut self, below: Self, above: Self, size: f64) -> Self {
         let slant = if self.glyphs.last().is_some_and(|run| run.italic) { 0.07 } else { 0.02 };
         let raise = (0.42 * size).max(self.ascent - 0.4 * size).max(above.descent + 0.2 * size);
-        let drop = if above.width > 0.0 { 0.32 } else { 0.18 } * size;
+        let drop = if above.width > 0.0 { 0.36 } else { 0.18 } * size;
         let (x, has_below, has_above) = (self.width, below.width > 0.0, above.width > 0.0);
         if has_below {
             self.place(below, [x, drop]);
