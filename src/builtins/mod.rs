@@ -35,10 +35,19 @@ pub static TOPICS: &[Topic] = &[
             questions::error::BUILTINS,
             questions::spectrum::BUILTINS,
             questions::influence::BUILTINS,
+            design::simulate::BUILTINS,
+            design::explain::BUILTINS,
         ],
     },
     // Design
-    Topic { title: "Choosing points", tables: &[design::families::BUILTINS] },
+    Topic {
+        title: "Choosing points",
+        tables: &[
+            design::optimal::BUILTINS,
+            design::families::BUILTINS,
+            design::sample_size::BUILTINS,
+        ],
+    },
     // Polynomials
     Topic {
         title: "Polynomials and integrals",

@@ -1,19 +1,20 @@
 //! The expected error of the fit, and its two parts.
 
-use super::{AT, At, AtPoints, Posed, curve, with_table};
+use super::quantile::{self, QUANTILE};
+use super::{AT, At, AtPoints, Posed, curve, if_known, with_table};
 use crate::interpreter::setup::Uses;
 use crate::interpreter::{Answer, Builtin, Call, Result, Value, Vector};
 use crate::number::rounded;
-use crate::numerics::{self, Error, Experiment, Weights};
+use crate::numerics::{self, Experiment, Weights};
 use crate::output::{Figure, Panel, Report, Series, View};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::question(
         "error",
         "The expected squared error of the fit, over X and the noise.",
-        |call| ask(call, &ERROR),
+        error,
     )
-    .takes(&[AT])
+    .takes(&[AT, QUANTILE])
     .formula(
         r"\mathbb{E}\big[(p(X) - \hat p(X))^2\big] = \text{variance} + \text{bias}^2",
         "E[(p(X) - p̂(X))²] = variance + bias²",
@@ -21,7 +22,9 @@ pub const BUILTINS: &[Builtin] = &[
     .details(
         "p is the `target`, p̂ the weighted least-squares fit to its noisy samples, and X \
          is drawn from the `measure`. Only the degree of the basis matters. Fields: \
-         `.root`, `.variance` and `.bias2`. Its plot is the error at each point.",
+         `.root`, `.variance` and `.bias2`. Its plot is the error at each point. With \
+         `quantile=0.95` it gives what the error of one fit stays below for 95% of all \
+         draws of the noise; that is computed, not sampled.",
     )
     .example(
         "nodes gauss 31\n\
@@ -168,12 +171,22 @@ impl Quantity {
     }
 }
 
-/// A figure for a report that can do without it.
-fn if_known(outcome: numerics::Result<Value>) -> Result<Option<Value>> {
-    match outcome {
-        Err(Error::Interrupted) => Err(Error::Interrupted.into()),
-        outcome => Ok(outcome.ok()),
+fn error(call: &mut Call) -> Result<Value> {
+    let Some(probability) = call.option("quantile")? else { return ask(call, &ERROR) };
+    let at = At::of(call)?;
+    let posed = Posed::new(call, Uses { measure: at.is_none(), ..Uses::ALL })?;
+    let (answer, value) = quantile::answer(&posed, probability, at.as_ref())?;
+    let values: Vector = value.to("the quantile")?;
+    let answer = answer.with_value(value);
+    Ok(match at {
+        Some(at) => {
+            pointwise(answer, &Quantity { title: "quantile of the error", ..ERROR }, at, values)
+        }
+        None => answer
+            .with_field("root", values[0].sqrt())
+            .with_plot(move |_| Ok(quantile::figure(&posed.experiment, probability, values[0])?)),
     }
+    .into())
 }
 
 fn ask(call: &mut Call, quantity: &'static Quantity) -> Result<Value> {

@@ -2,37 +2,46 @@
 
 pub mod error;
 pub mod influence;
+mod quantile;
 pub mod spectrum;
 
 use crate::data::{Column, Table};
 use crate::interpreter::setup::{Setup, Uses};
 use crate::interpreter::{Answer, Call, Parameter, Result, Value, Vector};
-use crate::numerics::{self, Experiment, Function, Interval};
+use crate::numerics::{self, Error, Experiment, Function, Interval};
 use crate::output::{Report, Series, View};
 
 const AT: Parameter = Parameter::named("at", "a point, or a vector of points, at which to ask");
 
 /// The experiment of one call, with the settings that its report names.
 #[derive(Clone)]
-struct Posed {
-    experiment: Experiment,
+pub struct Posed {
+    pub experiment: Experiment,
     setup: Setup,
     uses: Uses,
 }
 
 impl Posed {
-    fn new(call: &Call, uses: Uses) -> Result<Self> {
+    pub fn new(call: &Call, uses: Uses) -> Result<Self> {
         Ok(Self { experiment: call.setup().experiment(uses)?, setup: call.setup().clone(), uses })
     }
 
     /// A result whose `report` is followed by the settings.
-    fn answer(
+    pub fn answer(
         &self,
         description: &'static str,
         report: impl Fn(&Experiment, usize) -> Result<Report> + Send + Sync + 'static,
     ) -> Answer {
         let Self { experiment, setup, uses } = self.clone();
         Answer::new(description, move |digits| Ok(setup.facts(report(&experiment, digits)?, uses)))
+    }
+}
+
+/// A figure for a report that can do without it.
+pub fn if_known<T>(outcome: numerics::Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(Error::Interrupted) => Err(Error::Interrupted.into()),
+        outcome => Ok(outcome.ok()),
     }
 }
 

@@ -146,6 +146,12 @@ impl NoiseValue {
             .filter(|_| matches!(self.correlation, Correlation::None | Correlation::Ar1(0.0)))
     }
 
+    /// Whether it is given by values for particular nodes.
+    pub fn is_listed(&self) -> bool {
+        matches!(self.deviations, Some(PerPoint::Listed(_)))
+            || matches!(self.correlation, Correlation::Matrix(_))
+    }
+
     /// The noise at these nodes.
     pub fn at(&self, points: &Vector) -> Result<Noise> {
         let independent = || self.deviations.as_ref().unwrap_or(&PerPoint::Same(1.0)).noise(points);

@@ -56,7 +56,7 @@ impl Setup {
     }
 
     /// The default domain is never mixed with another interval: that is a line forgotten.
-    fn check_intervals(&self) -> Result<()> {
+    pub fn check_intervals(&self) -> Result<()> {
         if self.measure.follows_domain() {
             return self.check_nodes_suit_domain("X is averaged over");
         }

@@ -35,6 +35,11 @@ impl WeightRule {
         })
     }
 
+    /// Whether it is given by values for particular nodes.
+    pub fn is_listed(&self) -> bool {
+        matches!(self, Self::Given(PerPoint::Listed(_)))
+    }
+
     pub fn summary(&self) -> String {
         match self {
             Self::Equal => "equal".into(),

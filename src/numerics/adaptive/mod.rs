@@ -20,6 +20,7 @@ pub(super) use integrand::Names;
 pub use landmarks::Landmarks;
 pub(super) use panel::{Kind, Panel};
 pub(super) use partition::Partition;
+pub(super) use search::ordered;
 
 use super::{Function, Interval, Result};
 

@@ -135,7 +135,7 @@ impl Experiment {
     }
 
     /// The target, unless it is a polynomial that the fit reproduces.
-    fn missed_target(&self) -> Option<&Arc<dyn Function>> {
+    pub(super) fn missed_target(&self) -> Option<&Arc<dyn Function>> {
         let degree = |target: &dyn Function| match target.as_polynomial() {
             Some(polynomial) => Some(polynomial.degree() as f64),
             None => target.as_formula()?.degree(),
@@ -217,7 +217,7 @@ impl Estimate {
     }
 }
 
-fn coefficients<T: Real>(solver: &Solver<T>, values: &[f64]) -> Result<Vec<T>> {
+pub(super) fn coefficients<T: Real>(solver: &Solver<T>, values: &[f64]) -> Result<Vec<T>> {
     solver.fit(|block| Ok(lifted(&values[block])))
 }
 

@@ -6,10 +6,12 @@
 
 mod bias;
 mod discrete;
+mod distribution;
 mod lebesgue;
 mod moments;
 mod noise;
 mod residual;
+mod simulation;
 mod solver;
 mod spectrum;
 mod spread;
@@ -20,6 +22,7 @@ use std::sync::Arc;
 
 pub use bias::Bias;
 pub use noise::{Noise, PerNode};
+pub use simulation::Simulation;
 pub use spectrum::Bounds;
 pub use weights::Weights;
 pub(super) use {discrete::Atoms, weights::Weighting};
@@ -153,7 +156,7 @@ fn check_each(values: &[f64], least: f64, noun: &str) -> Result<()> {
     Err(Error::Invalid(format!("a {noun} must {demand}, but {which} is {value}")))
 }
 
-fn check_finite(values: &[f64], noun: &str) -> Result<()> {
+pub(super) fn check_finite(values: &[f64], noun: &str) -> Result<()> {
     check_each(values, f64::MIN, noun)
 }
 

@@ -140,6 +140,11 @@ impl Noise {
         !matches!(self.correlation, Correlation::None)
     }
 
+    /// Whether the noise has a full covariance matrix.
+    pub fn is_full(&self) -> bool {
+        matches!(self.correlation, Correlation::Dense(_))
+    }
+
     /// Whether the noise is independent, and the same at every node.
     pub fn is_white(&self) -> bool {
         let sigma = self.deviations.stored();

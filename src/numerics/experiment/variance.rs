@@ -113,6 +113,22 @@ impl<T: Real> Solver<'_, T> {
     pub(super) fn connection(&self, basis: &Coordinates) -> Result<Matrix<T>> {
         self.phi.expanded_in(&basis.sequence(self.phi.degree(), self.stir)?)
     }
+
+    /// CᵀSC.
+    pub(super) fn covariance(&self, basis: &Coordinates) -> Result<Matrix<T>> {
+        let mut transposed = self.connection(basis)?.transpose()?;
+        Ok(match self.spread(None)? {
+            Spread::Independent(deviation) => {
+                transposed.scale(deviation);
+                transposed.gram()?
+            }
+            Spread::Full(s) => {
+                let mut product = transposed.times_transposed(&s)?.times_transposed(&transposed)?;
+                product.scale(self.stretch().recip());
+                product.mirrored()
+            }
+        })
+    }
 }
 
 /// The trace of CᵀSC, for this noise or else the experiment's.
@@ -175,18 +191,7 @@ struct Covariance<'a>(Coordinates<'a>);
 impl Question for Covariance<'_> {
     type Extra = usize;
     fn answer<T: Real>(&self, solver: &Solver<T>) -> Result<(Answer<T>, usize)> {
-        let mut transposed = solver.connection(&self.0)?.transpose()?;
-        let covariance = match solver.spread(None)? {
-            Spread::Independent(deviation) => {
-                transposed.scale(deviation);
-                transposed.gram()?
-            }
-            Spread::Full(s) => {
-                let mut product = transposed.times_transposed(&s)?.times_transposed(&transposed)?;
-                product.scale(solver.stretch().recip());
-                product.mirrored()
-            }
-        };
+        let covariance = solver.covariance(&self.0)?;
         let order = covariance.rows;
         Ok((covariance.into_symmetric_answer()?, order))
     }

@@ -12,6 +12,7 @@ mod style;
 mod terminal;
 mod warnings;
 
+pub(super) use label::plain_formula;
 pub use sample::View;
 pub use series::{Points, Series, Shape};
 

@@ -61,7 +61,7 @@ pub struct Math {
 
 impl Inline {
     /// The pieces of plain words in which pairs of `backticks` mark code.
-    fn split(text: &str) -> Vec<Self> {
+    pub fn split(text: &str) -> Vec<Self> {
         if text.matches('`').count() % 2 == 1 {
             return vec![Self::Text(text.into())];
         }
@@ -77,6 +77,11 @@ impl Math {
     /// Mathematics from its two forms.
     pub fn new(latex: impl Into<String>, plain: impl Into<String>) -> Self {
         Self { latex: latex.into(), plain: plain.into() }
+    }
+
+    /// Mathematics whose plain form is read from its LaTeX.
+    pub fn from_latex(latex: &str) -> Self {
+        Self::new(latex, super::figure::plain_formula(latex).unwrap_or_else(|| latex.into()))
     }
 }
 

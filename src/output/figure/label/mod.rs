@@ -82,6 +82,11 @@ impl Label {
     }
 }
 
+/// A formula as one line of Unicode, unless it needs more than a label can show.
+pub fn plain_formula(latex: &str) -> Option<String> {
+    math::parse(latex).as_ref().map(Node::plain)
+}
+
 /// A word of plain text. Unicode has no subscript capitals, so in a norm such as `‖A‖²_F` the
 /// underscore stands for one.
 fn word(text: String) -> Node {
@@ -115,8 +120,11 @@ impl Node {
             Self::Space(width) => if *width > 0.15 { " " } else { "" }.into(),
             Self::Row(nodes) => nodes.iter().map(Self::plain).collect(),
             Self::Scripts { base, below, above } => {
-                let above = above.script('^', "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻†′*");
-                base.plain() + &above + &below.script('_', "₀₁₂₃₄₅₆₇₈₉₊₋")
+                let above = above.script('^', "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻†′*ᵀ");
+                let below = below.script('_', "₀₁₂₃₄₅₆₇₈₉₊₋");
+                // An indexed letter is raised to a power as a whole: s_j², but ‖A‖²_F.
+                let is_letter = matches!(**base, Self::Italic(_));
+                base.plain() + &if is_letter { below + &above } else { above + &below }
             }
             Self::Fraction(top, bottom) => format!("{}/{}", top.grouped(), bottom.grouped()),
             Self::Root(inside) => format!("√{}", inside.grouped()),
@@ -132,9 +140,10 @@ impl Node {
 
     /// A script in Unicode's `small` characters where they suffice, and otherwise after `sign`.
     fn script(&self, sign: char, small: &str) -> String {
-        let shrink = |c| small.chars().nth("0123456789+−†′∗".chars().position(|known| known == c)?);
+        let shrink =
+            |c| small.chars().nth("0123456789+−†′∗T".chars().position(|known| known == c)?);
         let shrunk: Option<String> =
             self.plain().chars().filter(|&c| c != ' ').map(shrink).collect();
-        shrunk.unwrap_or_else(|| format!("{sign}{}", self.grouped()))
+        shrunk.unwrap_or_else(|| format!("{sign}{}", self.grouped().replace(' ', "")))
     }
 }
