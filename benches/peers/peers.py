@@ -58,7 +58,11 @@ def amplification(size: int) -> Work:
         matrix = legendre.legvander(np.linspace(-1, 1, count), 30) * scale
         return float(np.sum(np.linalg.svd(matrix, compute_uv=False) ** -2.0))
 
-    return lambda: [one(count) for count in range(31, size + 1)][0]
+    def sweep() -> float:
+        values = [one(count) for count in range(31, size + 1)]
+        return values[0]
+
+    return sweep
 
 
 def chebyshev_error(size: int) -> Work:

@@ -3,7 +3,7 @@
 use super::Session;
 use super::context::{OpenCall, is_name_before, owner};
 use crate::builtins::help::page;
-use crate::interpreter::Value;
+use crate::interpreter::{Builtin, Form, Value};
 use crate::output::{Block, Report};
 use crate::syntax::{TokenKind, tokens};
 
@@ -61,19 +61,10 @@ impl Session {
         if let Some(option) = builtin.options().find(|option| Some(option.name) == awaited) {
             return Some(option.description.replace('`', ""));
         }
-        let families = self.state.builtins().filter(|family| family.is_family_of(call.name));
-        let families: Vec<_> = families.map(|family| family.name).collect();
-        if call.arguments.is_empty() && !families.is_empty() {
-            let options =
-                builtin.parameters.iter().skip(1).map(|option| format!("{}=", option.name));
-            return Some(
-                families
-                    .into_iter()
-                    .map(String::from)
-                    .chain(options)
-                    .collect::<Vec<_>>()
-                    .join(" | "),
-            );
+        if call.arguments.is_empty()
+            && let Some(choices) = self.choices(builtin)
+        {
+            return Some(choices);
         }
         Some(builtin.signature() + if builtin.overrides { " [setting=…]" } else { "" })
     }
@@ -81,6 +72,18 @@ impl Session {
     /// Whether `name` stands for a built-in, which no variable hides.
     pub fn is_builtin(&self, name: &str) -> bool {
         self.state.variable_named(name).is_none() && self.state.builtin_named(name).is_some()
+    }
+
+    /// A setting's families, with those that chiefly serve it in front, and then its options.
+    fn choices(&self, setting: &Builtin) -> Option<String> {
+        let mut families: Vec<_> =
+            self.state.builtins().filter(|family| family.is_family_of(setting.name)).collect();
+        families.sort_by_key(
+            |family| !matches!(family.form, Form::Family([first, ..]) if *first == setting.name),
+        );
+        let names = families.iter().map(|family| family.name.to_owned());
+        let options = setting.parameters.iter().skip(1).map(|option| format!("{}=", option.name));
+        (!families.is_empty()).then(|| names.chain(options).collect::<Vec<_>>().join(" | "))
     }
 
     fn about_call(&self, call: OpenCall) -> Option<Report> {

@@ -3,7 +3,7 @@
 use orthofit::session::Readiness;
 use rustyline::{
     Cmd, ConditionalEventHandler, Event, EventContext, EventHandler, KeyCode, KeyEvent, Modifiers,
-    Movement, RepeatCount,
+    RepeatCount,
 };
 
 use super::Editor;
@@ -22,7 +22,6 @@ pub fn bind(editor: &mut Editor) {
         (KeyEvent(KeyCode::Enter, Modifiers::NONE), Binding(enter)),
         (KeyEvent(KeyCode::Enter, Modifiers::ALT), Binding(|_, before| Some(new_line(before)))),
         (KeyEvent(KeyCode::Tab, Modifiers::NONE), Binding(tab)),
-        (KeyEvent::from('}'), Binding(close_brace)),
     ];
     for (key, binding) in bindings {
         editor.bind_sequence(key, EventHandler::Conditional(Box::new(binding)));
@@ -42,16 +41,6 @@ fn new_line(before: &str) -> Cmd {
 
 /// A tab that indents a pasted line must not ask for completions.
 fn tab(_: &str, before: &str) -> Option<Cmd> {
-    indentation(before).map(|_| Cmd::Insert(1, Readiness::INDENT.into()))
-}
-
-fn close_brace(_: &str, before: &str) -> Option<Cmd> {
-    let step = Movement::BackwardChar(Readiness::INDENT.len() as RepeatCount);
-    indentation(before)?.ends_with(Readiness::INDENT).then(|| Cmd::Replace(step, Some("}".into())))
-}
-
-/// The spaces before the cursor, if they are all that is on a line after the first.
-fn indentation(before: &str) -> Option<&str> {
     let (_, line) = before.rsplit_once('\n')?;
-    line.trim().is_empty().then_some(line)
+    line.trim().is_empty().then(|| Cmd::Insert(1, Readiness::INDENT.into()))
 }
