@@ -9,7 +9,7 @@ use crate::numerics::Polynomial;
 
 const P: Parameter =
     Parameter::required("p", "a polynomial, a fit, or a polynomial formula in `x`")
-        .of_kind(Kind::Function);
+        .of_kind(Kind::DataOrFunction);
 const BASIS: Parameter =
     Parameter::named("basis", "a family with a degree; the default is the powers of x");
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub use frozen::Frozen;
 
-use super::{Closure, Form, FromValue, Interpreter, Kind, Object, Pointwise, Result, Value};
+use super::{Arity, Closure, Form, FromValue, Interpreter, Kind, Object, Pointwise, Result, Value};
 use crate::numerics::Function;
 use crate::numerics::formula::{Formula, Step, Term};
 use crate::output::Output;
@@ -146,7 +146,7 @@ impl Interpreter<'_> {
         }
     }
 
-    /// The kind of parameter that an argument is for. Only options and first arguments are formulas.
+    /// The kind of parameter that an argument is for.
     fn kind_of(&self, node: &CallNode, index: usize) -> Option<Kind> {
         let name = node.callee.name()?;
         let builtin =
@@ -156,10 +156,12 @@ impl Interpreter<'_> {
         }
         let parameter = match &node.arguments[index].name {
             Some(option) => builtin.options().find(|parameter| parameter.name == option.text()),
-            None => builtin
-                .parameters
-                .first()
-                .filter(|first| index == 0 || first.kind == Kind::Deferred),
+            None => {
+                builtin.parameters.first().filter(|first| first.kind == Kind::Deferred).or(builtin
+                    .parameters
+                    .get(index)
+                    .filter(|parameter| parameter.arity != Arity::Named))
+            }
         };
         parameter.map(|parameter| parameter.kind)
     }

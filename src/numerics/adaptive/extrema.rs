@@ -44,7 +44,7 @@ pub fn minimum(function: &dyn Function, on: Interval) -> Result<Extremum> {
 }
 
 fn extremum(function: &dyn Function, on: Interval, sign: f64) -> Result<Extremum> {
-    let landmarks = Landmarks::of(function, on)?;
+    let landmarks = Landmarks::around(function, on)?;
     let mut height = Height { function, sign, precise: false };
     let top = match height.highest(on, &landmarks)? {
         Some(top) => top,
@@ -59,7 +59,7 @@ fn extremum(function: &dyn Function, on: Interval, sign: f64) -> Result<Extremum
     } else {
         top.x
     };
-    Ok(Extremum { value: height.value(top, on)?, at })
+    Ok(Extremum { value: height.value(top, on, &landmarks)?, at })
 }
 
 /// The function times a sign. When `precise`, it is the least that the true value can be, so that
@@ -136,7 +136,7 @@ impl Height<'_> {
 
     fn unresolved(&self) -> Error {
         Error::Inaccurate(format!(
-            "the function oscillates too fast for its {} to be found",
+            "the function oscillates too much for a {} to be found",
             self.name()
         ))
     }
@@ -176,20 +176,34 @@ impl Height<'_> {
         )))
     }
 
-    /// The function's value at the top, or 0 if it reaches 0 within one rounding of that place.
-    fn value(&self, top: Point, on: Interval) -> Result<f64> {
-        let around =
-            [top.x, top.x.next_down(), top.x.next_up()].map(|x| x.clamp(on.lower(), on.upper()));
-        let samples = self.function.precisely(&around.map(Double::from))?;
-        let [value, left, right] = [0, 1, 2].map(|i| samples[i].value.high);
-        let [left, right] = [left, right].map(|other| (other - value).abs());
-        let touches = value.abs() <= left.max(right) && left.max(right) <= 1e3 * left.min(right);
+    /// The function's value at the top, or at a landmark that rounds to it.
+    fn value(&self, top: Point, on: Interval, landmarks: &Landmarks) -> Result<f64> {
+        let around = [top.x, top.x.next_down(), top.x.next_up()];
+        let mut points = around.map(|x| Double::from(x.clamp(on.lower(), on.upper()))).to_vec();
+        let near = |point: &&Double| (point.high - top.x).abs() <= 4.0 * f64::EPSILON * top.x.abs();
+        points.extend(landmarks.points().iter().find(near).filter(|_| !landmarks.is_scanned()));
+        let samples = self.function.precisely(&points)?;
+        let heights: Vec<f64> =
+            samples.iter().map(|sample| self.sign * sample.value.high).collect();
+        let [least, most] = [f64::min, f64::max]
+            .map(|pick| pick((heights[1] - heights[0]).abs(), (heights[2] - heights[0]).abs()));
+        // A jump at an end of the interval is no part of it.
+        let best = match heights.get(3) {
+            Some(&height)
+                if height > heights[0] && (least > 0.0 || height - heights[0] <= 1e3 * most) =>
+            {
+                samples[3]
+            }
+            _ => samples[0],
+        };
+        let value = best.value.high;
+        let touches = heights[0] <= 0.0 && value.abs() <= most && most <= 1e3 * least;
+        if points.len() == 3 && !touches && least > 1e-6 * value.abs() && !on.is_finite() {
+            return Err(self.unresolved());
+        }
         let vanishes = top.x.abs() > 1e100 && value.abs() < 1e-100 && !on.is_finite();
-        Ok(if touches || vanishes || value.abs() <= samples[0].error && self.precise {
-            0.0
-        } else {
-            value
-        })
+        let is_noise = value.abs() <= best.error && (self.precise || points.len() > 3);
+        Ok(if touches || vanishes || is_noise { 0.0 } else { value })
     }
 }
 

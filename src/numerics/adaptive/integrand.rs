@@ -34,10 +34,7 @@ pub struct Integrand {
 impl Integrand {
     pub fn new(function: &dyn Function, on: Interval, names: Names) -> Result<Self> {
         let ends = [on.lower(), on.upper()];
-        let slack =
-            ends.map(|end| (4.0 * f64::EPSILON * end.abs()).min(1e-12 * search::unit(on, end)));
-        let found =
-            Landmarks::of(function, Interval::new(ends[0] - slack[0], ends[1] + slack[1])?)?;
+        let (slack, found) = (search::slack(on), Landmarks::around(function, on)?);
         let mut landmarks = found.points().to_vec();
         let ends = [0, 1].map(|side| {
             let near = |point: &Double| {
@@ -64,18 +61,20 @@ impl Integrand {
         let centres: Vec<f64> = self.landmarks.iter().map(|point| point.high).collect();
         let mut points = search::ladders(self.on, &centres);
         points.extend(search::grid(self.on, if densely { SCAN } else { 0 }));
-        let points = search::ordered(points);
-        let samples = function.precisely(&points.iter().map(|&x| x.into()).collect::<Vec<_>>())?;
-        let gap = |i: usize| {
-            points[(i + 1).min(points.len() - 1)] / 2.0 - points[i.saturating_sub(1)] / 2.0
+        self.probes = probes_at(function, points.clone())?;
+        // The function may have died out in the gap before it overflows.
+        let overflows = |[a, b]: &&[Probe; 2]| {
+            a.value.is_finite() != b.value.is_finite() && (1.0..1e4).contains(&a.gap)
         };
-        let probe = |(i, sample): (usize, &Precise)| Probe {
-            x: points[i],
-            value: sample.value.high,
-            error: sample.error,
-            gap: gap(i),
-        };
-        self.probes = samples.iter().enumerate().map(probe).collect();
+        let gaps: Vec<[Probe; 2]> =
+            self.probes.array_windows().filter(overflows).take(2).copied().collect();
+        if !gaps.is_empty() && !self.on.is_finite() {
+            points.extend(
+                gaps.iter()
+                    .flat_map(|[a, b]| (1..64).map(|i| a.x + (b.x - a.x) * f64::from(i) / 64.0)),
+            );
+            self.probes = probes_at(function, points)?;
+        }
         for side in 0..2 {
             if self.horizon[side].is_infinite() {
                 self.find_horizon(side);
@@ -109,11 +108,10 @@ impl Integrand {
         let (next, x) = (inwards[last - 1], inwards[last].x.abs());
         // x/(1 + x²) drops to 0 at 1e154 only because x² overflows.
         let steady = x > 1e70
-            || x > 1e15 && power_of_decay(&inwards[last..]).is_some_and(|power| power > 0.3);
-        if steady
-            && share(&next) == 0.0
-            && self.landmarks.iter().all(|point| point.high.abs() < x / 1e6)
-        {
+            || x > 1e15
+                && power_of_decay(&inwards[last..]).is_some_and(|power| power > 0.3)
+                && self.landmarks.iter().all(|point| point.high.abs() < x / 1e6);
+        if steady && share(&next) == 0.0 {
             (self.horizon[side], self.reach[side]) = (inwards[last].x, x / 4.0);
         } else if next.value.is_finite() {
             self.horizon[side] = next.x;
@@ -216,4 +214,14 @@ fn power_of_decay(probes: &[Probe]) -> Option<f64> {
     let [a, b, c] = probes.first_chunk()?;
     let slope = |a: &Probe, b: &Probe| (b.value / a.value).ln() / (a.x / b.x).ln();
     ((slope(a, b) - slope(b, c)).abs() < 1e-3 * slope(a, b)).then(|| slope(a, b))
+}
+
+fn probes_at(function: &dyn Function, points: Vec<f64>) -> Result<Vec<Probe>> {
+    let points = search::ordered(points);
+    let samples = function.precisely(&points.iter().map(|&x| x.into()).collect::<Vec<_>>())?;
+    let probe = |(i, Precise { value, error }): (usize, Precise)| {
+        let (before, after) = (points[i.saturating_sub(1)], points[(i + 1).min(points.len() - 1)]);
+        Probe { x: points[i], value: value.high, error, gap: after.midpoint(-before) }
+    };
+    Ok(samples.into_iter().enumerate().map(probe).collect())
 }

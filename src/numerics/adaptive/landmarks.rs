@@ -26,6 +26,13 @@ impl Landmarks {
         function.landmarks(on)?.map_or_else(|| Self::scan(function, on), Ok)
     }
 
+    /// [`Self::of`], with those that lie outside the interval only by the rounding of its ends.
+    pub(super) fn around(function: &dyn Function, on: Interval) -> Result<Self> {
+        let [below, above] = search::slack(on);
+        let known = function.landmarks(Interval::new(on.lower() - below, on.upper() + above)?)?;
+        known.map_or_else(|| Self::scan(function, on), Ok)
+    }
+
     /// The sharp peaks of |f| in a dense scan.
     pub(in crate::numerics) fn scan(function: &dyn Function, on: Interval) -> Result<Self> {
         let mut summits = search::summits(&search::survey(function, on, SCAN, &[])?, f64::abs);

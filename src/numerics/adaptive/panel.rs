@@ -149,7 +149,8 @@ impl Panel {
             settled: false,
         };
         panel.misfit = panel.measure_misfit(&samples[ORDER..], probes);
-        panel.settled = panel.misfit <= RESOLVED * size + 8.0 * noise;
+        let indivisible = radius.high <= 1e-29 * span.ends[0].high.abs();
+        panel.settled = indivisible || panel.misfit <= RESOLVED * size + 8.0 * noise;
         panel
     }
 

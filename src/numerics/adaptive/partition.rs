@@ -86,7 +86,7 @@ impl Partition {
                 return Ok(round > 0);
             };
             if list.len() > MAX_PANELS || round > 4000 {
-                return Err(self.unresolved(&worst.panel, "oscillates too fast, or too far out,"));
+                return Err(self.unresolved(&worst.panel, "oscillates too much"));
             }
             let mut next = Vec::with_capacity(list.len() + 8);
             for item in list {
@@ -163,7 +163,9 @@ impl Partition {
                 usize::from(span.anchored[1]),
             )?])
         };
-        if singular && (width < NEAREST || panel.noise > NOISY * panel.size && panel.size > 0.0) {
+        if singular
+            && (width < NEAREST || panel.noise > NOISY * panel.size && panel.size / width > NEAREST)
+        {
             return extrapolated(panel);
         }
         match halves.into_iter().map(|span| integrand.panel(function, span)).collect() {
@@ -180,8 +182,9 @@ impl Partition {
             (_, [false, true]) => panel.span.ends[1],
             _ => panel.span.ends[0],
         };
+        let place = if x.high.is_finite() { "near x =" } else { "towards" };
         Error::Inaccurate(format!(
-            "{integral} cannot be found accurately, and may not exist: {function} {fault} near x = {}",
+            "{integral} cannot be found accurately, and may not exist: {function} {fault} {place} {}",
             number::rounded(x.high, 6)
         ))
     }
@@ -222,7 +225,7 @@ impl Partition {
                 .all(|&end| (x - end).high.abs() > 10.0 * weight || end.high.is_infinite());
             let log =
                 value.abs().ln() + (0.02 * (x - heaviest).high.abs()).ln() + emphasis(&[x])[0];
-            inside && (log > (1e-12 * total).ln() || !total.is_finite())
+            inside && (log > (1e-13 * total).ln() || !total.is_finite())
         };
         nodes
             .array_windows()

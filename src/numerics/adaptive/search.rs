@@ -2,7 +2,7 @@
 //!
 //! All brackets shrink together, so that a function is always evaluated at many points at once.
 
-use std::f64::consts::{FRAC_PI_2, PI};
+use std::f64::consts::PI;
 
 use crate::numerics::monitor::checkpoint;
 use crate::numerics::{Function, Interval, Map, Result};
@@ -30,13 +30,20 @@ pub fn unit(on: Interval, x: f64) -> f64 {
     if on.is_finite() { on.radius() } else { x.abs().max(1.0) }
 }
 
+/// How far each end may be from the number that it was meant to be.
+pub fn slack(on: Interval) -> [f64; 2] {
+    [on.lower(), on.upper()].map(|end| (4.0 * f64::EPSILON * end.abs()).min(1e-12 * unit(on, end)))
+}
+
 /// About `n` points, none of them round. On a finite interval they crowd at the ends as the zeros of
-/// polynomials do, but not in step with any. On an infinite one they are spread over 80 octaves.
+/// polynomials do. On an infinite one they are spread over 80 octaves.
 pub fn grid(on: Interval, n: usize) -> Vec<f64> {
-    let shares = |n: usize| (0..n).map(move |i| (i as f64 + 0.414) / n as f64);
+    // Irregular steps make an oscillation that is too fast look like noise, not like a slow one.
+    let jitter =
+        |i: usize| (((i as u64).pow(2) % 1_000_003) as f64 * 0.618_033_988_75).fract() / 2.0;
+    let shares = |n: usize| (0..n).map(move |i| (i as f64 + 0.27 + jitter(i)) / n as f64);
     if on.is_finite() {
-        let warp = |u: f64| (FRAC_PI_2 * (u + 0.04 * (PI * u).sin())).sin();
-        return shares(n).map(|share| Map::onto(on).to_x(warp(2.0 * share - 1.0))).collect();
+        return shares(n).map(|share| Map::onto(on).to_x(-(PI * share).cos())).collect();
     }
     let distances = shares(n / 2).map(|share| (80.0 * share - 20.0).exp2());
     either_side(on, origin(on), distances).collect()
@@ -61,8 +68,9 @@ pub fn ladders(on: Interval, centres: &[f64]) -> Vec<f64> {
             let near = (1e-19..1e80).contains(&(distance / first));
             Some(distance * if near { ratio } else { 65536f64.powf(ratio.ln().signum()) })
         };
-        std::iter::successors(Some(first), step)
-            .take_while(|distance| (NEAREST..FURTHEST).contains(distance))
+        std::iter::successors(Some(first), step).take_while(move |distance| {
+            if ratio < 1.0 { *distance > NEAREST } else { *distance < FURTHEST }
+        })
     };
     let ends = [on.lower(), on.upper()];
     let mut points = Vec::new();
@@ -111,7 +119,7 @@ pub fn survey(
 pub fn summits(points: &[Point], height: impl Fn(f64) -> f64) -> Vec<[Point; 3]> {
     let is_summit = |triple: &&[Point; 3]| {
         let [a, b, c] = triple.map(|point| height(point.y));
-        b > a && b >= c && (b == f64::INFINITY || b - a.min(c) > 1e-14 * b.abs())
+        b > a && b >= c && if b == f64::INFINITY { c < b } else { b - a.min(c) > 1e-14 * b.abs() }
     };
     points.array_windows().filter(is_summit).copied().collect()
 }

@@ -58,6 +58,9 @@ impl Precise {
             Floor => return Self::exact(x.floor().high),
             Ceil => return Self::exact(-(-x).floor().high),
             Round => return Self::exact((x.abs() + 0.5).floor().high.copysign(x.high)),
+            Sqrt if x.high.abs() <= self.error => {
+                return Self { value: Double::ZERO, error: error.sqrt() };
+            }
             Gamma => return Self::gamma(x, error),
             Factorial => return Self::gamma(x + 1.0, error),
             Sin | Cos | Tan if x.high.abs() > 1e15 => {
@@ -110,8 +113,11 @@ impl Precise {
             Power if b == Double::from(2.0) => {
                 (a * a, self.error * (2.0 * a.high.abs() + self.error))
             }
-            Power if a.high == 0.0 => {
-                return Self { value: plain().into(), error: self.error.powf(b.high) };
+            Power if a.high == 0.0 || a.high.abs() <= self.error && b.high > 0.0 => {
+                return Self {
+                    value: 0f64.powf(b.high).into(),
+                    error: (2.0 * self.error).powf(b.high),
+                };
             }
             Power => {
                 let power = a.pow(b);

@@ -51,8 +51,12 @@ fn rows_in<T: Real>(atoms: &[(Double, f64)], rows: usize) -> Result<Option<Rows>
         JacobiMatrix::of(atoms.iter().map(|&(t, w)| (T::from_double(t), T::from(w))), rows)?;
     let [mut alpha, beta] =
         [matrix.alpha, matrix.beta].map(|row| row.into_iter().map(T::to_f64).collect::<Vec<_>>());
-    let largest = atoms.last().map_or(0.0, |atom| atom.0.high.abs());
-    let least = largest.scaled(43 - i64::from(T::BITS));
+    // Points far out in a thin tail come last and barely turn the rows that are kept.
+    let mut largest = atoms.last().map_or(0.0, |atom| atom.0.high.abs().min(1e12));
+    let sound = alpha.iter().zip(&beta).all(|(alpha, &beta)| {
+        largest = largest.max(alpha.abs()).max(beta);
+        beta > largest.scaled(43 - i64::from(T::BITS)) && beta.is_finite()
+    });
     // A symmetric measure has α = 0, and then its Gauss rule is mirrored exactly.
     if alpha
         .iter()
@@ -62,7 +66,7 @@ fn rows_in<T: Real>(atoms: &[(Double, f64)], rows: usize) -> Result<Option<Rows>
     {
         alpha.fill(0.0);
     }
-    Ok(beta.iter().all(|&beta| beta > least && beta.is_finite()).then_some((alpha, beta)))
+    Ok(sound.then_some((alpha, beta)))
 }
 
 /// Recurrences by the highest moment that they are exact for.

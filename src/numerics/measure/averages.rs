@@ -9,12 +9,15 @@ use crate::numerics::adaptive::{Names, Partition, TOLERANCE};
 use crate::numerics::monitor::checkpoint;
 use crate::numerics::real::{Double, Real, vectorised};
 use crate::numerics::{
-    Error, Experiment, Function, Interval, Landmarks, Operator, Polynomial, Precise, Recurrence,
-    Result, Rule, Weights,
+    Basis, Error, Experiment, Function, Interval, Landmarks, Operator, Polynomial, Precise,
+    Recurrence, Result, Rule, Weights,
 };
 
 const NAMES: Names =
     Names { function: "the function times the density", integral: "the expectation" };
+
+/// Up to this degree, refining a projection takes no time that anyone would notice.
+const ALWAYS_REFINED: usize = 64;
 
 impl Measure {
     /// E[f(X)].
@@ -45,26 +48,61 @@ impl Measure {
             Form::Discrete(discrete) => return project_on_atoms(&discrete.atoms, function, degree),
             Form::Continuous(density, _) => density,
         };
-        let (recurrence, weighted) =
-            (self.recurrence_to_degree(degree)?, weighted(function, density));
-        let mut partition =
-            Partition::new(&weighted, self.support, Names { integral: "the projection", ..NAMES })?;
+        let recurrence = self.recurrence_to_degree(degree)?;
+        let basis = Basis::from_recurrence(&recurrence, degree)?;
+        let rough =
+            Polynomial::new(&basis, self.coefficients(function, density, &recurrence, false)?)?;
+        let largest = |c: &[f64]| c.iter().fold(0.0, |largest: f64, c| largest.max(c.abs()));
+        let (size, last) = (
+            largest(rough.coefficients()),
+            largest(&rough.coefficients()[degree.saturating_sub(1)..]),
+        );
+        let is_precise = function.as_formula().is_some() || function.as_polynomial().is_some();
+        if !is_precise || degree > ALWAYS_REFINED && last > 1e-6 * size {
+            return Ok(rough);
+        }
+        // Projecting what is left gives a close approximation the digits that its error depends on.
+        let residual = Pair { parts: [function, &rough], join: Join::Difference };
+        let corrections = self.coefficients(&residual, density, &recurrence, true)?;
+        let sums = rough
+            .coefficients()
+            .iter()
+            .zip(corrections)
+            .map(|(&c, correction)| Double::sum(c, correction));
+        let rounding = 1e-29 * size;
+        Polynomial::from_precise(
+            &basis,
+            sums.map(|c| if c.high.abs() < rounding { Double::ZERO } else { c }).collect(),
+        )
+    }
+
+    /// E[f(X) q_k(X)] for each row k of the recurrence. `noise` allows f to be mostly rounding error.
+    fn coefficients(
+        &self,
+        function: &dyn Function,
+        density: &Density,
+        recurrence: &Recurrence,
+        noise: bool,
+    ) -> Result<Vec<f64>> {
+        let (degree, weighted) = (recurrence.rows() - 1, weighted(function, density));
+        let names = Names { integral: "the projection", ..NAMES };
+        let mut partition = Partition::new(&weighted, self.support, names)?;
         let emphasis = |points: &[Double]| {
             points.iter().map(|&x| recurrence.log_kernel(x, degree) / 2.0).collect()
         };
         partition.refine(&weighted, Some(&emphasis))?;
-        partition.integral(TOLERANCE, false)?;
-        if let Some(x) = partition.underflow(&emphasis) {
-            return Err(Error::Inaccurate(format!(
-                "the projection does not converge: the function grows too fast for the density's tail, which underflows near x = {}",
-                number::rounded(x, 4)
-            )));
+        if !noise {
+            partition.integral(TOLERANCE, false)?;
+            if let Some(x) = partition.underflow(&emphasis) {
+                return Err(Error::Inaccurate(format!(
+                    "the projection does not converge: the function grows too fast for the \
+                     density's tail, which underflows near x = {}",
+                    number::rounded(x, 4)
+                )));
+            }
         }
         let atoms = partition.discretise(&weighted, degree, density.tiny()?)?;
-        Polynomial::from_recurrence(
-            &recurrence,
-            moments(&atoms, density.mass()?.high, &recurrence, degree)?,
-        )
+        moments(&atoms, density.mass()?.high, recurrence, degree)
     }
 }
 
@@ -138,6 +176,7 @@ struct Pair<'a> {
 enum Join {
     /// The product, which is 0 wherever the second is, whatever the first may be there.
     Weighted,
+    Difference,
     SquaredDifference,
 }
 
@@ -152,6 +191,7 @@ impl Function for Pair<'_> {
         let join = |(a, b): (Precise, Precise)| match self.join {
             Join::Weighted if b.value == Double::ZERO => Precise::default(),
             Join::Weighted => a.binary(Operator::Multiply, b),
+            Join::Difference => a.binary(Operator::Subtract, b),
             Join::SquaredDifference => {
                 let difference = a.binary(Operator::Subtract, b);
                 difference.binary(Operator::Multiply, difference)

@@ -144,6 +144,10 @@ impl Basis {
             && self.terms.iter().zip(other.terms()).all(|(a, b)| a == b)
     }
 
+    pub(super) fn is_orthogonal(&self) -> bool {
+        matches!(self.kind, BasisKind::Family { .. } | BasisKind::Orthonormal)
+    }
+
     /// The finite interval that the polynomials belong to, if they have one.
     pub fn interval(&self) -> Option<Interval> {
         match self.kind {

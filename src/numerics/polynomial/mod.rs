@@ -91,13 +91,14 @@ impl Polynomial {
     fn clenshaw<T: Real, const N: usize>(&self, t: [T; N]) -> ([T; N], [f64; N]) {
         let mut current = [T::from_double(self.precise[self.degree()]); N];
         let (mut carried, mut size) = ([T::ZERO; N], [0.0; N]);
+        let least_growth = f64::from(self.basis.is_orthogonal());
         for (&Terms { a, b, c }, &coefficient) in self.basis.terms().iter().zip(&self.precise).rev()
         {
             let (inverse, coefficient) = (T::from(a).recip(), T::from_double(coefficient));
             let (slope, recoil) = (inverse.to_f64().abs(), c.abs());
             for i in 0..N {
                 let (scaled, shifted) = (current[i] * inverse, t[i] - b.into());
-                let growth = ((shifted.to_f64().abs() - recoil) * slope).max(1.0);
+                let growth = ((shifted.to_f64().abs() - recoil) * slope).max(least_growth);
                 size[i] = (size[i] + current[i].to_f64().abs()) * growth;
                 current[i] = shifted.mul_add(scaled, coefficient - carried[i]);
                 carried[i] = scaled * c.into();
@@ -166,7 +167,7 @@ impl Function for Polynomial {
     fn evaluate(&self, points: &[f64], values: &mut [f64]) -> Result<()> {
         let map = self.basis.map();
         // Terms in powers or in Newton's products cancel, where those in an orthogonal basis do not.
-        if matches!(self.basis.kind(), BasisKind::Monomial | BasisKind::Newton(_)) {
+        if !self.basis.is_orthogonal() {
             self.run(
                 points,
                 values,
