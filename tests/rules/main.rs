@@ -3,8 +3,11 @@
 
 mod classical;
 mod integrals;
+mod language;
 mod measures;
 mod polynomials;
+#[path = "../support/mod.rs"]
+mod support;
 
 use orthofit::numerics::Interval;
 

@@ -132,17 +132,35 @@ impl Fan {
                 || {
                     let turn =
                         if first == 0 { (Double::ZERO, Double::ONE) } else { self.sin_cos(first) };
-                    let count = right.len();
-                    let (left, steps) =
-                        (&mut left[..count], self.steps.each_ref().map(|part| &part[..count]));
-                    for i in 0..count {
-                        let (sin, cos) =
-                            rotated(turn, [steps[0][i], steps[1][i], steps[2][i], steps[3][i]]);
-                        [left[i], right[i]] = entry(first + 2 * i, sin, cos);
-                    }
+                    let [a, b, c, d] = &self.steps;
+                    fill(
+                        left,
+                        right,
+                        [a, b, c, d],
+                        #[inline(always)]
+                        |i, step| {
+                            let (sin, cos) = rotated(turn, step);
+                            entry(first + 2 * i, sin, cos)
+                        },
+                    );
                 },
             );
         })
+    }
+}
+
+/// The outputs are separate arguments so that they are known to overlap nothing.
+#[inline(always)]
+fn fill(
+    left: &mut [f64],
+    right: &mut [f64],
+    [a, b, c, d]: [&[f64]; 4],
+    entry: impl Fn(usize, [f64; 4]) -> [f64; 2],
+) {
+    let n = right.len();
+    let (left, a, b, c, d) = (&mut left[..n], &a[..n], &b[..n], &c[..n], &d[..n]);
+    for i in 0..n {
+        [left[i], right[i]] = entry(i, [a[i], b[i], c[i], d[i]]);
     }
 }
 
