@@ -1,4 +1,5 @@
-//! Quadrature rules, densities, integrals and polynomial algebra, at a textbook size and a large one.
+//! Quadrature rules, densities, integrals and polynomial algebra, at a textbook size and a large
+//! one.
 
 use std::hint::black_box;
 use std::num::NonZeroUsize;

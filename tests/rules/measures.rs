@@ -84,6 +84,8 @@ fn a_discrete_measure_has_as_many_rows_as_points() {
         assert_close(beta, (k * (400.0 - k) / (16.0 * k - 4.0)).sqrt(), 1e-15);
     }
     assert!(measure.gauss(21).is_err());
+    let pairs = Measure::discrete(&[0.0, 1e-12, 2e-12, 1.0, 1.0 + 1e-12], None).unwrap();
+    assert!(pairs.gauss(2).is_ok() && pairs.gauss(4).is_err());
 }
 
 #[test]

@@ -20,8 +20,8 @@ pub struct Names {
 pub struct Integrand {
     pub names: Names,
     pub on: Interval,
-    /// The ends of the interval. One that is a landmark but for its rounding is moved there, so that
-    /// `sqrt(2 - x^2)` is real up to `sqrt(2)`.
+    /// The ends of the interval. One that is a landmark but for its rounding is moved there, so
+    /// that `sqrt(2 - x^2)` is real up to `sqrt(2)`.
     pub ends: [Double; 2],
     landmarks: Vec<Double>,
     probes: Vec<Probe>,
@@ -62,17 +62,12 @@ impl Integrand {
         let mut points = search::ladders(self.on, &centres);
         points.extend(search::grid(self.on, if densely { SCAN } else { 0 }));
         self.probes = probes_at(function, points.clone())?;
-        // The function may have died out in the gap before it overflows.
-        let overflows = |[a, b]: &&[Probe; 2]| {
-            a.value.is_finite() != b.value.is_finite() && (1.0..1e4).contains(&a.gap)
-        };
-        let gaps: Vec<[Probe; 2]> =
-            self.probes.array_windows().filter(overflows).take(2).copied().collect();
-        if !gaps.is_empty() && !self.on.is_finite() {
-            points.extend(
-                gaps.iter()
-                    .flat_map(|[a, b]| (1..64).map(|i| a.x + (b.x - a.x) * f64::from(i) / 64.0)),
-            );
+        if !self.on.is_finite() {
+            // A closer look at where the function dies out, since it may overflow soon after.
+            let edges = [0, 1].into_iter().filter_map(|side| self.last_that_matters(side));
+            let between =
+                |(a, b): (f64, f64)| (1..32).map(move |i| a + (b - a) * f64::from(i) / 32.0);
+            points.extend(edges.map(|(next, inwards)| (next.x, inwards[0].x)).flat_map(between));
             self.probes = probes_at(function, points)?;
         }
         for side in 0..2 {
@@ -93,26 +88,29 @@ impl Integrand {
         Ok(())
     }
 
-    /// Looks at where the function stops mattering towards the infinite end with index `side`.
-    fn find_horizon(&mut self, side: usize) {
-        let share = |probe: &Probe| {
-            if probe.value.is_finite() { probe.value.abs() * probe.gap } else { 0.0 }
-        };
-        let largest = self.probes.iter().map(share).fold(0.0, f64::max);
+    /// The probe just past the last one that matters on a side, and the rest from that one inwards.
+    fn last_that_matters(&self, side: usize) -> Option<(Probe, Vec<Probe>)> {
+        let largest = self.probes.iter().map(Probe::share).fold(0.0, f64::max);
         let mut inwards = self.probes.clone();
         if side == 1 {
             inwards.reverse();
         }
-        let last = inwards.iter().position(|probe| share(probe) > 1e-20 * largest);
-        let Some(last) = last.filter(|&index| index > 0) else { return };
-        let (next, x) = (inwards[last - 1], inwards[last].x.abs());
+        let last = inwards.iter().position(|probe| probe.share() > 1e-20 * largest)?;
+        let next = inwards.drain(..last).next_back()?;
+        Some((next, inwards))
+    }
+
+    /// Looks at where the function stops mattering towards the infinite end with index `side`.
+    fn find_horizon(&mut self, side: usize) {
+        let Some((next, inwards)) = self.last_that_matters(side) else { return };
+        let x = inwards[0].x.abs();
         // x/(1 + x²) drops to 0 at 1e154 only because x² overflows.
         let steady = x > 1e70
             || x > 1e15
-                && power_of_decay(&inwards[last..]).is_some_and(|power| power > 0.3)
+                && power_of_decay(&inwards).is_some_and(|power| power > 0.3)
                 && self.landmarks.iter().all(|point| point.high.abs() < x / 1e6);
-        if steady && share(&next) == 0.0 {
-            (self.horizon[side], self.reach[side]) = (inwards[last].x, x / 4.0);
+        if steady && next.share() == 0.0 {
+            (self.horizon[side], self.reach[side]) = (inwards[0].x, x / 4.0);
         } else if next.value.is_finite() {
             self.horizon[side] = next.x;
         }

@@ -2,10 +2,11 @@
 //! finite and infinite intervals.
 //!
 //! The interval is cut into panels of 32 Gauss points, until on each the function is a polynomial
-//! to rounding or too small to matter. Cuts fall first on the function's [`Landmarks`]. Probes close
-//! in geometrically on those, and a panel must agree with the probes inside it, so a peak cannot hide
-//! between its points. Panels shrink by a ratio of 4 towards a singularity and grow by it towards
-//! infinity, and what lies past the last one is extrapolated. Points and sums are double-double.
+//! to rounding or too small to matter. Cuts fall first on the function's [`Landmarks`]. Probes
+//! close in geometrically on those, and a panel must agree with the probes inside it, so a peak
+//! cannot hide between its points. Panels shrink by a ratio of 4 towards a singularity and grow by
+//! it towards infinity, and what lies past the last one is extrapolated. Points and sums are
+//! double-double.
 
 mod extrema;
 mod integrand;
@@ -24,10 +25,11 @@ pub(super) use search::ordered;
 
 use super::{Function, Interval, Result};
 
-/// The largest error of an integral that is passed on, as a share of ∫|f|.
+/// The largest error that is accepted from an extrapolation, or in a mass, as a share of ∫|f|.
 pub(super) const TOLERANCE: f64 = 1e-10;
 
-/// ∫ f dx. An integral that diverges, or whose digits cannot be trusted, is an error.
+/// ∫ f dx. An integral that diverges is an error. Where rounding in f leaves fewer than 11
+/// digits, only those are given.
 ///
 /// ```
 /// use orthofit::numerics::{Interval, integrate};
@@ -38,5 +40,5 @@ pub(super) const TOLERANCE: f64 = 1e-10;
 /// ```
 pub fn integrate(function: &dyn Function, on: Interval) -> Result<f64> {
     let names = Names { function: "the integrand", integral: "the integral" };
-    Ok(Partition::new(function, on, names)?.integral(TOLERANCE, false)?.high)
+    Ok(Partition::new(function, on, names)?.integral()?.justified())
 }

@@ -98,6 +98,13 @@ pub struct Probe {
     pub gap: f64,
 }
 
+impl Probe {
+    /// Roughly its part of ∫|f|.
+    pub fn share(&self) -> f64 {
+        if self.value.is_finite() { self.value.abs() * self.gap } else { 0.0 }
+    }
+}
+
 /// What a panel stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {

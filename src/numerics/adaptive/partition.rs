@@ -3,7 +3,7 @@
 use super::integrand::{Integrand, Names};
 use super::panel::{Kind, ORDER, Panel, Span};
 use super::search::{self, FURTHEST, NEAREST};
-use super::tail;
+use super::{TOLERANCE, tail};
 use crate::number;
 use crate::numerics::real::{Double, Real};
 use crate::numerics::{Error, Family, Function, Interval, Precise, Result, Rule, Scheme, limits};
@@ -106,7 +106,8 @@ impl Partition {
     }
 
     fn weigh(&self, panel: Panel, emphasis: Option<Emphasis>) -> Weighed {
-        // The emphasised sizes of pairs of a point and a size. Logarithms keep the factors in range.
+        // The emphasised sizes of pairs of a point and a size. Logarithms keep the factors in
+        // range.
         let emphasised = |parts: Vec<(Double, f64)>| -> Vec<f64> {
             let (points, sizes): (Vec<_>, Vec<_>) =
                 parts.into_iter().filter(|part| part.1 > 0.0).unzip();
@@ -184,7 +185,8 @@ impl Partition {
         };
         let place = if x.high.is_finite() { "near x =" } else { "towards" };
         Error::Inaccurate(format!(
-            "{integral} cannot be found accurately, and may not exist: {function} {fault} {place} {}",
+            "{integral} cannot be found accurately, and may not exist: {function} {fault} \
+             {place} {}",
             number::rounded(x.high, 6)
         ))
     }
@@ -235,30 +237,38 @@ impl Partition {
             .map(|node| node.0.high)
     }
 
-    /// The integral, which is 0 if it is within its own error of 0. The error may be the share
-    /// `tolerance` of ∫|f|, and any amount that is due to rounding in f if `noise` is allowed.
-    pub fn integral(&self, tolerance: f64, noise: bool) -> Result<Double> {
+    /// The integral, which is 0 if it is within its own error of 0. Rounding in f may leave it any
+    /// error, but the approach to a singularity or to infinity may not.
+    pub fn integral(&self) -> Result<Precise> {
         let total = |part: fn(&Panel) -> f64| self.panels.iter().map(part).sum::<f64>();
-        let sum = self.panels.iter().fold(Double::ZERO, |sum, panel| sum + panel.integral);
-        let (size, error) = (total(|panel| panel.size), total(Panel::error));
+        let value = self.panels.iter().fold(Double::ZERO, |sum, panel| sum + panel.integral);
+        let size = total(|panel| panel.size);
+        let error = total(Panel::error) + 1e-29 * size;
         if !size.is_finite() {
             return Err(Error::Overflow(self.integrand.names.integral.into()));
         }
-        if size <= total(|panel| panel.noise.min(2.0 * panel.size)) / 2.0 + f64::MIN_POSITIVE * size
-        {
-            return Ok(Double::ZERO);
+        if 2.0 * size <= total(|panel| panel.noise.min(4.0 * panel.size)) {
+            return Ok(Precise { value: Double::ZERO, error });
         }
-        let counted = || self.panels.iter().filter(|panel| !(noise && panel.kind == Kind::Plain));
-        if counted().map(Panel::error).sum::<f64>() > tolerance * size
-            && let Some(worst) = counted().max_by(|a, b| a.error().total_cmp(&b.error()))
-        {
-            let plain = worst.kind == Kind::Plain;
-            return Err(self.unresolved(
-                worst,
-                if plain { "is lost in rounding errors" } else { "converges too slowly" },
-            ));
+        let is_extreme = |panel: &&Panel| {
+            let unit = search::unit(self.integrand.on, panel.span.ends[0].high);
+            panel.kind != Kind::Plain || panel.span.radius().high < tail::SHORT * unit
+        };
+        let extreme = || self.panels.iter().filter(is_extreme);
+        let doubt: f64 = extreme().map(Panel::error).sum();
+        match extreme().max_by(|a, b| a.error().total_cmp(&b.error())) {
+            Some(worst) if doubt > TOLERANCE * size + (error - doubt) => {
+                let plain = worst.kind == Kind::Plain;
+                Err(self.unresolved(
+                    worst,
+                    if plain { "is lost in rounding errors" } else { "converges too slowly" },
+                ))
+            }
+            _ => Ok(Precise {
+                value: if value.high.abs() <= error { Double::ZERO } else { value },
+                error,
+            }),
         }
-        Ok(if sum.high.abs() <= error + 1e-29 * size { Double::ZERO } else { sum })
     }
 
     /// Points and weights that integrate the function times any polynomial of this `degree`. On a

@@ -35,8 +35,8 @@ pub fn slack(on: Interval) -> [f64; 2] {
     [on.lower(), on.upper()].map(|end| (4.0 * f64::EPSILON * end.abs()).min(1e-12 * unit(on, end)))
 }
 
-/// About `n` points, none of them round. On a finite interval they crowd at the ends as the zeros of
-/// polynomials do. On an infinite one they are spread over 80 octaves.
+/// About `n` points, none of them round. On a finite interval they crowd at the ends as the zeros
+/// of polynomials do. On an infinite one they are spread over 80 octaves.
 pub fn grid(on: Interval, n: usize) -> Vec<f64> {
     // Irregular steps make an oscillation that is too fast look like noise, not like a slow one.
     let jitter =

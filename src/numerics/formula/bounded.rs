@@ -4,6 +4,7 @@
 //! with f to sixteen. The bound is first order: each step's slope times the error of its argument.
 
 use super::{Formula, Step, Term, precise};
+use crate::number;
 use crate::numerics::monitor::checkpoint;
 use crate::numerics::real::{Double, Real, vectorised};
 use crate::numerics::{Elementary, Operator, Result};
@@ -26,6 +27,16 @@ impl Precise {
     /// The error of a result near the bottom of the range.
     pub const UNDERFLOW: f64 = 2e-323;
 
+    /// The value, cut to the digits that its error leaves if those are fewer than 11.
+    pub fn justified(self) -> f64 {
+        let digits = (self.value.high.abs() / self.error).log10();
+        if digits >= 11.0 || digits.is_nan() {
+            return self.value.high;
+        }
+        let text = number::rounded(self.value.high, digits as usize);
+        text.parse().ok().filter(|_| digits >= 1.0).unwrap_or(0.0)
+    }
+
     fn exact(value: f64) -> Self {
         Self { value: value.into(), error: 0.0 }
     }
@@ -42,7 +53,10 @@ impl Precise {
         }
         let value = plain();
         let inherited = if inherited.is_finite() { inherited } else { 0.0 };
-        Self { value: value.into(), error: inherited + f64::EPSILON * value.abs() }
+        Self {
+            value: value.into(),
+            error: inherited + f64::EPSILON * value.abs() + Self::UNDERFLOW,
+        }
     }
 
     /// An elementary function of this value.

@@ -71,8 +71,8 @@ fn rows_in<T: Real>(atoms: &[(Double, f64)], rows: usize) -> Result<Option<Rows>
 
 /// Recurrences by the highest moment that they are exact for.
 ///
-/// A request is served from the next of a fixed series of sizes, so a sweep over degrees costs little
-/// more than its last step, and no digit depends on what was asked before.
+/// A request is served from the next of a fixed series of sizes, so a sweep over degrees costs
+/// little more than its last step, and no digit depends on what was asked before.
 #[derive(Default)]
 pub struct Store(Mutex<HashMap<usize, Option<Recurrence>>>);
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::density::Density;
 use super::{Form, Measure};
 use crate::number;
-use crate::numerics::adaptive::{Names, Partition, TOLERANCE};
+use crate::numerics::adaptive::{Names, Partition};
 use crate::numerics::monitor::checkpoint;
 use crate::numerics::real::{Double, Real, vectorised};
 use crate::numerics::{
@@ -22,21 +22,25 @@ const ALWAYS_REFINED: usize = 64;
 impl Measure {
     /// E[f(X)].
     pub fn expect(&self, function: &dyn Function) -> Result<f64> {
-        self.average(function, false)
+        self.average(function).map(Precise::justified)
     }
 
     /// E[(f(X) − p(X))²], to full accuracy as far as the rounding of f − p allows.
     pub fn squared_distance(&self, f: &dyn Function, p: &dyn Function) -> Result<f64> {
-        self.average(&Pair { parts: [f, p], join: Join::SquaredDifference }, true)
+        self.average(&Pair { parts: [f, p], join: Join::SquaredDifference })
+            .map(|mean| mean.value.high)
     }
 
-    fn average(&self, function: &dyn Function, noise: bool) -> Result<f64> {
+    fn average(&self, function: &dyn Function) -> Result<Precise> {
         match &self.form {
-            Form::Discrete(discrete) => discrete.atoms.sum(function),
+            Form::Discrete(discrete) => {
+                Ok(Precise { value: discrete.atoms.sum(function)?.into(), error: 0.0 })
+            }
             Form::Continuous(density, _) => {
                 let mass = density.mass()?;
                 let partition = Partition::new(&weighted(function, density), self.support, NAMES)?;
-                Ok((partition.integral(TOLERANCE, noise)? / mass).high)
+                let Precise { value, error } = partition.integral()?;
+                Ok(Precise { value: value / mass, error: error / mass.high })
             }
         }
     }
@@ -76,7 +80,8 @@ impl Measure {
         )
     }
 
-    /// E[f(X) q_k(X)] for each row k of the recurrence. `noise` allows f to be mostly rounding error.
+    /// E[f(X) q_k(X)] for each row k of the recurrence. `noise` allows f to be mostly rounding
+    /// error.
     fn coefficients(
         &self,
         function: &dyn Function,
@@ -92,7 +97,7 @@ impl Measure {
         };
         partition.refine(&weighted, Some(&emphasis))?;
         if !noise {
-            partition.integral(TOLERANCE, false)?;
+            partition.integral()?;
             if let Some(x) = partition.underflow(&emphasis) {
                 return Err(Error::Inaccurate(format!(
                     "the projection does not converge: the function grows too fast for the \

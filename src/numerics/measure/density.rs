@@ -1,9 +1,9 @@
 //! A measure given by a density: its mass, its recurrence and its draws.
 //!
-//! The density is resolved on [panels](crate::numerics::adaptive), each panel gets a Gauss rule that
-//! is exact for the moments wanted, and the recurrence is that of the resulting discrete measure
-//! (Gautschi, *Orthogonal Polynomials*, §2.2.4). A tail that is negligible for the mass need not be for
-//! Σ q_k², so the panels are refined again under that factor until nothing changes.
+//! The density is resolved on [panels](crate::numerics::adaptive), each panel gets a Gauss rule
+//! that is exact for the moments wanted, and the recurrence is that of the resulting discrete
+//! measure (Gautschi, *Orthogonal Polynomials*, §2.2.4). A tail that is negligible for the mass
+//! need not be for Σ q_k², so the panels are refined again under that factor until nothing changes.
 
 use std::sync::{Arc, OnceLock};
 
@@ -14,7 +14,7 @@ use crate::number;
 use crate::numerics::adaptive::{Kind, Names, Panel, Partition, TOLERANCE};
 use crate::numerics::random::Stream;
 use crate::numerics::real::Double;
-use crate::numerics::{Error, Function, Interval, Map, Recurrence, Result};
+use crate::numerics::{Error, Function, Interval, Map, Precise, Recurrence, Result};
 
 const MAX_PASSES: usize = 60;
 
@@ -45,7 +45,12 @@ impl Density {
         let names = Names { function: "the density", integral: "the mass of the density" };
         let partition = Partition::new(&*self.function, self.on, names)?;
         check_sign(&partition)?;
-        let mass = partition.integral(TOLERANCE, false)?;
+        let Precise { value: mass, error } = partition.integral()?;
+        if error > TOLERANCE * mass.high && mass.high > 0.0 {
+            return Err(Error::Inaccurate(
+                "the density is lost in the rounding errors of its formula".into(),
+            ));
+        }
         if mass.high < 1e-280 {
             return Err(Error::Invalid(format!(
                 "the density has no mass on {}: it is 0 there, or below the range of numbers",
@@ -117,7 +122,8 @@ impl Density {
             return match partition.underflow(&emphasis) {
                 None => Ok(recurrence),
                 Some(x) => Err(Error::Inaccurate(format!(
-                    "the density underflows near x = {}, where its tail still matters for the moment of order {moment}; use a lower degree, or a named law",
+                    "the density underflows near x = {}, where its tail still matters for the \
+                     moment of order {moment}; use a lower degree, or a named law",
                     number::rounded(x, 4)
                 ))),
             };
@@ -188,7 +194,8 @@ fn check_decay(partition: &Partition, moment: usize) -> Result<()> {
         Some(power) if power <= (moment + 1) as f64 + 1e-6 => {
             let highest = (power - 1e-6).ceil() - 2.0;
             Err(Error::Invalid(format!(
-                "this needs the density's moment of order {moment}, which diverges: its tail decays like |x|^-{}, so its moments end at order {}",
+                "this needs the density's moment of order {moment}, which diverges: its tail \
+                 decays like |x|^-{}, so its moments end at order {}",
                 number::rounded(power, 3),
                 highest.max(0.0)
             )))

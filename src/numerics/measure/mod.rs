@@ -41,7 +41,8 @@ pub enum Law {
     Discrete,
 }
 
-/// A positive measure on the line. X's law is the measure scaled to mass 1. Clones share their work.
+/// A positive measure on the line. X's law is the measure scaled to mass 1. Clones share their
+/// work.
 ///
 /// ```
 /// use std::sync::Arc;
@@ -182,7 +183,9 @@ impl Measure {
             }
             _ => quadrature::check_gauss_size(n)?,
         }
-        let (mut rule, mass) = (self.rows(n, 2 * n - 1)?.gauss()?, self.mass()?);
+        let recurrence = self.rows(n, 2 * n - 1)?;
+        let (mut rule, mass) =
+            (separated(recurrence.gauss_in_t()?)?.mapped(recurrence.map()), self.mass()?);
         rule.x.iter_mut().for_each(|x| *x = x.clamp(self.support.lower(), self.support.upper()));
         rule.w.iter_mut().for_each(|w| *w *= mass);
         Ok(rule)
@@ -232,6 +235,19 @@ impl fmt::Debug for Measure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?} on {}", self.law, self.support)
     }
+}
+
+/// Two nodes share their weight in a way that rounding moves by ε over their distance in t.
+fn separated(rule: Rule) -> Result<Rule> {
+    let doubt = |(&[a, b], [v, w]): (&[f64; 2], &[f64; 2])| {
+        v.min(*w) * f64::EPSILON * (1.0 + a.abs()) / (b - a)
+    };
+    if rule.x.array_windows().zip(rule.w.array_windows()).map(doubt).all(|doubt| doubt < 1e-10) {
+        return Ok(rule);
+    }
+    let reason = "the nodes of this Gauss rule lie too close together for their weights to be \
+     found; use fewer nodes";
+    Err(Error::Inaccurate(reason.into()))
 }
 
 fn weighted_choice(weights: impl Iterator<Item = f64>) -> Result<WeightedIndex<f64>> {

@@ -10,8 +10,9 @@ use crate::numerics::real::{Double, Real, vectorised};
 use crate::numerics::{Error, Map, Operator, Result, limits};
 
 impl Polynomial {
-    /// The coefficients in another basis, which must reach the polynomial's degree. There is one for
-    /// each polynomial of that basis. One that is only what rounding left of a cancellation is 0.
+    /// The coefficients in another basis, which must reach the polynomial's degree. There is one
+    /// for each polynomial of that basis. One that is only what rounding left of a cancellation is
+    /// 0.
     pub fn coefficients_in(&self, basis: &Basis) -> Result<Vec<f64>> {
         let polynomial = self.trimmed()?;
         if polynomial.degree() > basis.degree() {
@@ -81,8 +82,8 @@ impl Polynomial {
         }
     }
 
-    /// The result of an operator, if that is a polynomial: a sum, a difference, a product, a quotient
-    /// by a constant or a whole power.
+    /// The result of an operator, if that is a polynomial: a sum, a difference, a product, a
+    /// quotient by a constant or a whole power.
     pub fn combine(&self, operator: Operator, other: &Self) -> Result<Option<Self>> {
         let constant = (other.degree() == 0).then(|| other.rounded[0] * other.basis.constant());
         Ok(Some(match (operator, constant) {
@@ -148,8 +149,8 @@ impl Polynomial {
         Self::from_precise(&self.basis, self.precise[..=degree].to_vec())
     }
 
-    /// The two, first the one whose basis their sum or product keeps: one made for an interval before
-    /// powers of x, and then the one of higher degree.
+    /// The two, first the one whose basis their sum or product keeps: one made for an interval
+    /// before powers of x, and then the one of higher degree.
     fn ranked<'a>(&'a self, other: &'a Self) -> (&'a Self, &'a Self) {
         let rank = |p: &Self| {
             let plain = p.basis.kind() == BasisKind::Monomial && p.basis.map() == Map::IDENTITY;

@@ -80,7 +80,8 @@ fn check(x: &[f64], y: &[f64]) -> Result<()> {
         let [points, values] =
             [number::counted(x.len(), "point"), number::counted(y.len(), "value")];
         return Err(Error::Invalid(format!(
-            "interpolation needs at least one point and one value for each, but got {points} and {values}"
+            "interpolation needs at least one point and one value for each, but got {points} and \
+             {values}"
         )));
     }
     limits::check_degree(x.len() - 1)?;

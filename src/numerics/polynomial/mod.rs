@@ -1,8 +1,8 @@
 //! Polynomials as coefficients in a three-term basis, evaluated by Clenshaw's recurrence.
 //!
 //! A polynomial stays in the basis that it was made in, which suits its interval, and is turned
-//! into powers of x only when those are asked for. Its coefficients are double-double, so that sums,
-//! products and derivatives lose nothing that a later cancellation would need.
+//! into powers of x only when those are asked for. Its coefficients are double-double, so that
+//! sums, products and derivatives lose nothing that a later cancellation would need.
 
 mod algebra;
 mod basis;
@@ -166,7 +166,8 @@ impl Function for Polynomial {
 
     fn evaluate(&self, points: &[f64], values: &mut [f64]) -> Result<()> {
         let map = self.basis.map();
-        // Terms in powers or in Newton's products cancel, where those in an orthogonal basis do not.
+        // Terms in powers or in Newton's products cancel, where those in an orthogonal basis do
+        // not.
         if !self.basis.is_orthogonal() {
             self.run(
                 points,

@@ -1,8 +1,8 @@
 //! The real roots of a polynomial, each as often as its multiplicity.
 //!
 //! Rounding the coefficients splits a root of multiplicity m into m complex zeros, about ε^(1/m)
-//! apart. Zeros that rounding cannot tell apart are therefore gathered, and become one multiple root
-//! if p, p′, … all vanish, to within that rounding, where the (m − 1)-th derivative is 0.
+//! apart. Zeros that rounding cannot tell apart are therefore gathered, and become one multiple
+//! root if p, p′, … all vanish, to within that rounding, where the (m − 1)-th derivative is 0.
 
 use nalgebra::Complex;
 
@@ -61,7 +61,8 @@ impl Polynomial {
         self.rounded.iter().rposition(|c| c.abs() > floor).unwrap_or(0)
     }
 
-    /// Adds the real roots among `zeros`, at the first of the `roundings` that explains each cluster.
+    /// Adds the real roots among `zeros`, at the first of the `roundings` that explains each
+    /// cluster.
     fn gather(
         &self,
         zeros: &[Complex<f64>],

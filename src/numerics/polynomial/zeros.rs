@@ -145,7 +145,8 @@ impl Polynomial {
             );
             k = next;
         }
-        // Steps of the golden angle spread the points of every ellipse, and never along the real axis.
+        // Steps of the golden angle spread the points of every ellipse, and never along the real
+        // axis.
         let point = |(i, radius): (usize, f64)| {
             let (sin, cos) = (TAU * 0.618_033_988_75 * i as f64 + 0.7).sin_cos();
             let focal = capacity * capacity / radius;

@@ -2,9 +2,9 @@
 //!
 //! Every family solves σy″ + τy′ + λy = 0, with σ quadratic and τ linear, so its Taylor
 //! coefficients at any point obey a three-term recurrence. The march takes Taylor steps too short
-//! to hold two zeros, and solves for a zero wherever y changes sign. A step is right to about 1e-25,
-//! so a hundred million of them leave no trace in `f64`. The Gauss weight at a zero is proportional
-//! to 1/(σy′²), which is accurate in the relative sense however small it is.
+//! to hold two zeros, and solves for a zero wherever y changes sign. A step is right to about
+//! 1e-25, so a hundred million of them leave no trace in `f64`. The Gauss weight at a zero is
+//! proportional to 1/(σy′²), which is accurate in the relative sense however small it is.
 //!
 //! Glaser, Liu and Rokhlin, SIAM J. Sci. Comput. 29 (2007).
 

@@ -97,7 +97,8 @@ impl Scheme {
         Request::new(self, n, on)?.with_finite_mass()?.rule()
     }
 
-    /// Whether the weights come with the points at no cost, so that [`Self::rule`] is the better call.
+    /// Whether the weights come with the points at no cost, so that [`Self::rule`] is the better
+    /// call.
     pub fn finds_weights_anyway(self, n: usize) -> bool {
         match self {
             Self::Gauss(Family::Legendre) => n < legendre::FROM,

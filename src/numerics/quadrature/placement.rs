@@ -60,8 +60,8 @@ impl From<Map> for Placement {
     }
 }
 
-/// A vector of length `n`, filled outwards from its middle in blocks. `block(m, left, right)` writes
-/// the entries that lie m, m + 2, … half steps to either side of the middle.
+/// A vector of length `n`, filled outwards from its middle in blocks. `block(m, left, right)`
+/// writes the entries that lie m, m + 2, … half steps to either side of the middle.
 pub fn mirrored(
     n: usize,
     block: impl Fn(usize, &mut [f64], &mut [f64]) + Sync,
