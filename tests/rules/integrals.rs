@@ -34,7 +34,9 @@ fn hard_integrands_have_eleven_digits() {
 #[test]
 fn a_noisy_integrand_keeps_only_its_right_digits() {
     // The integrand is 1e-12·x², from terms that are rounded to 1e-16.
-    let value = integrate(&|x: f64| (x.exp() + 1e-12 * x * x) - x.exp(), on(0.0, 1.0)).unwrap();
+    let value =
+        integrate(&|x: f64| x.exp().powi(2) - (2.0 * x).exp() + 1e-12 * x * x, on(0.0, 1.0))
+            .unwrap();
     assert!([3e-13, 3.3e-13, 3.33e-13, 3.333e-13].contains(&value), "{value:e}");
 }
 
