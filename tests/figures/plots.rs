@@ -63,6 +63,14 @@ fn each_draws_a_curve_for_every_value() {
 }
 
 #[test]
+fn what_does_not_vary_is_drawn_once() {
+    assert_eq!(legend(&panel("plot x^m, sin(x) each m in 1..2")), ["m = 1", "sin(x)", "m = 2"]);
+    let mixed = panel("plot 1/n, goal=0.1, scatter([1], [1]) for n in 1..9");
+    assert_eq!((mixed.series.len(), &mixed.series[1].shape), (3, &Shape::Horizontal(0.1)));
+    assert_eq!(panel("plot randn(5) each k in 1..3").series.len(), 3);
+}
+
+#[test]
 fn functions_are_drawn_on_the_interval_that_the_user_means() {
     assert!(reach("measure normal; plot project(cos(x), degree=4)")[1] > 2.0);
     assert_eq!(reach("plot sin"), [-1.0, 1.0]);

@@ -121,6 +121,10 @@ impl Layer {
         }
     }
 
+    pub fn is_plot(&self) -> bool {
+        self.value.downcast::<super::Plot>().is_some()
+    }
+
     fn is_nodes(&self) -> bool {
         self.value.downcast::<Nodes>().is_some()
     }

@@ -3,6 +3,7 @@
 mod compose;
 mod layer;
 mod options;
+mod overlay;
 mod sweep;
 
 use std::path::Path;

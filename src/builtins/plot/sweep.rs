@@ -1,7 +1,8 @@
 //! Evaluating the items of `plot`, under its `for` and its `each`.
 
 use super::layer::{Layer, pair_vectors, read_families_as_nodes};
-use crate::interpreter::{Call, Diagnostic, FromValue, Item, Loop, Result, Value, Vector, suggest};
+use crate::interpreter::{Call, Diagnostic, FromValue, Item, Loop, Result, Value, suggest};
+use crate::output::figure::Points;
 use crate::syntax::tokens;
 
 /// Everything that the call draws.
@@ -9,31 +10,66 @@ pub fn layers(call: &mut Call) -> Result<Vec<Layer>> {
     let (along, each) = call.loops()?;
     let one_case = |call: &mut Call| match along {
         Some(along) => swept(call, along),
-        None => evaluated(call).and_then(|values| drawn(call, values)),
+        None => {
+            let layers =
+                call.items().into_iter().map(|item| Ok(layer(item, evaluate(call, item)?)));
+            layers.collect::<Result<_>>().and_then(|layers| arranged(call, layers))
+        }
     };
     let Some(each) = each else { return one_case(call) };
-    let mut layers = Vec::new();
-    call.sweep(each, |call, value| {
-        add_case(&mut layers, one_case(call)?, case(call, each, &value))
-    })?;
-    Ok(layers)
+    let mut cases = Cases::new(call, each);
+    call.sweep(each, |call, value| cases.add(one_case(call)?, &value))?;
+    Ok(cases.layers)
 }
 
-fn case(call: &Call, along: Loop, value: &Value) -> String {
-    match value {
-        Value::Text(text) => text.to_string(),
-        _ => format!("{} = {}", along.variable(), value.brief(call.digits())),
+/// The layers for the values of a loop's variable so far.
+struct Cases<'c> {
+    variable: &'c str,
+    digits: usize,
+    /// Whether some item names the variable. Those that do not are then drawn only once.
+    is_used: bool,
+    layers: Vec<Layer>,
+}
+
+impl<'c> Cases<'c> {
+    fn new(call: &Call, along: Loop<'c>) -> Self {
+        let variable = along.variable();
+        let is_used = call.items().iter().any(|item| mentions(item.span().text(), variable));
+        Self { variable, digits: call.digits(), is_used, layers: Vec::new() }
+    }
+
+    fn varies(&self, layer: &Layer) -> bool {
+        let against = layer.against.as_ref().map_or("", |(_, name)| name);
+        !self.is_used
+            || mentions(layer.span.text(), self.variable)
+            || mentions(against, self.variable)
+    }
+
+    fn add(&mut self, layers: Vec<Layer>, value: &Value) -> Result<()> {
+        let case = match value {
+            Value::Text(text) => text.to_string(),
+            _ => format!("{} = {}", self.variable, value.brief(self.digits)),
+        };
+        let is_first = self.layers.is_empty();
+        for mut layer in layers {
+            layer.check_count(self.layers.len() + 1)?;
+            if self.varies(&layer) {
+                let separator = if layer.case.is_empty() { "" } else { ", " };
+                layer.case = format!("{case}{separator}{}", layer.case);
+            } else if !is_first {
+                continue;
+            }
+            self.layers.push(layer);
+        }
+        Ok(())
     }
 }
 
-fn add_case(layers: &mut Vec<Layer>, more: Vec<Layer>, case: String) -> Result<()> {
-    for mut layer in more {
-        layer.check_count(layers.len() + 1)?;
-        layer.case =
-            if layer.case.is_empty() { case.clone() } else { format!("{case}, {}", layer.case) };
-        layers.push(layer);
-    }
-    Ok(())
+/// Whether `source` has `name` in it, other than as a field or an option.
+fn mentions(source: &str, name: &str) -> bool {
+    let words: Vec<_> = tokens(source).iter().map(|token| token.text).collect();
+    let is_variable = |k: usize| (k == 0 || words[k - 1] != ".") && words.get(k + 1) != Some(&"=");
+    (0..words.len()).any(|k| words[k] == name && is_variable(k))
 }
 
 fn layer(item: Item, value: Value) -> Layer {
@@ -44,13 +80,9 @@ fn layer(item: Item, value: Value) -> Layer {
     }
 }
 
-/// The value of each item, with the loop variables as they are now.
-fn evaluated(call: &mut Call) -> Result<Vec<Value>> {
-    let items = call.items();
-    let value = |item| {
-        call.data_or_function(item).map_err(|error| misspelt_flag(call, item).unwrap_or(error))
-    };
-    items.into_iter().map(value).collect()
+/// The value of an item, with the loop variables as they are now.
+fn evaluate(call: &mut Call, item: Item) -> Result<Value> {
+    call.data_or_function(item).map_err(|error| misspelt_flag(call, item).unwrap_or(error))
 }
 
 /// The error for an item that has no value because it was meant for `logx` or `logy`.
@@ -71,11 +103,11 @@ fn misspelt_flag(call: &Call, item: Item) -> Option<Diagnostic> {
     Some(Diagnostic::new(format!("unknown option `{word}`")).correct(item.span(), flag))
 }
 
-/// The layers for one value of each item.
-fn drawn(call: &mut Call, values: Vec<Value>) -> Result<Vec<Layer>> {
+/// The layers of whole items, with lists taken apart and vectors set against each other.
+fn arranged(call: &mut Call, items: Vec<Layer>) -> Result<Vec<Layer>> {
     let mut layers = Vec::new();
-    for (item, value) in call.items().into_iter().zip(values) {
-        layers.extend(layer(item, value).spread(call)?);
+    for item in items {
+        layers.extend(item.spread(call)?);
     }
     read_families_as_nodes(&mut layers)?;
     let mut layers = pair_vectors(layers)?;
@@ -83,7 +115,7 @@ fn drawn(call: &mut Call, values: Vec<Value>) -> Result<Vec<Layer>> {
     if let Some(Value::Array(xs)) = call.interpreter.state.variable_named("x") {
         for layer in layers.iter_mut().filter(|layer| layer.against.is_none()) {
             let fits = matches!(&layer.value, Value::Array(ys) if ys.size() == xs.size());
-            if fits && is_formula_in_x(layer.span.text()) {
+            if fits && layer.span.text() != "x" && mentions(layer.span.text(), "x") {
                 layer.against = Some((xs.numbers().clone(), "x".into()));
             }
         }
@@ -91,39 +123,38 @@ fn drawn(call: &mut Call, values: Vec<Value>) -> Result<Vec<Layer>> {
     Ok(layers)
 }
 
-fn is_formula_in_x(source: &str) -> bool {
-    let words: Vec<_> = tokens(source).iter().map(|token| token.text).collect();
-    let is_variable = |k: usize| words[k] == "x" && (k == 0 || words[k - 1] != ".");
-    words.len() > 1 && (0..words.len()).any(is_variable)
-}
-
-/// The layers of a `for`: numbers are drawn against its variable, and anything else once for each
-/// value, as under `each`.
+/// The layers of a `for`: numbers are drawn against its variable, and anything else as under `each`.
 fn swept(call: &mut Call, along: Loop) -> Result<Vec<Layer>> {
     let items = call.items();
-    let (mut xs, mut columns, mut layers) = (Vec::new(), vec![Vec::new(); items.len()], Vec::new());
-    call.sweep(along, |call, at| {
-        let values = evaluated(call)?;
-        let numbers: Option<Vec<f64>> = values.iter().map(number).collect();
-        let Some(numbers) = numbers else {
-            return add_case(&mut layers, drawn(call, values)?, case(call, along, &at));
-        };
-        xs.push(position(along, &at)?);
-        columns.iter_mut().zip(numbers).for_each(|(column, number)| column.push(number));
-        Ok(())
+    let (mut columns, mut cases) = (vec![Points::default(); items.len()], Cases::new(call, along));
+    let steps = call.sweep(along, |call, at| {
+        let mut others = Vec::new();
+        for (&item, points) in items.iter().zip(&mut columns) {
+            let value = evaluate(call, item)?;
+            match number(&value) {
+                Some(number) => points.push([position(along, &at)?, number]),
+                None => others.push(layer(item, value)),
+            }
+        }
+        if others.is_empty() { Ok(()) } else { cases.add(arranged(call, others)?, &at) }
     })?;
-    if xs.is_empty() && layers.is_empty() {
-        return Err(Diagnostic::new(format!(
-            "there is nothing to draw: `{}` takes no values",
-            along.variable()
-        )));
+    if steps.is_empty() {
+        let message = format!("there is nothing to draw: `{}` takes no values", along.variable());
+        return Err(Diagnostic::new(message));
     }
-    let against =
-        Some((Vector::new(xs), along.variable().to_owned())).filter(|(xs, _)| !xs.is_empty());
-    for (&item, ys) in items.iter().zip(columns).filter(|_| against.is_some()) {
-        layers.push(Layer { against: against.clone(), ..layer(item, ys.into()) });
-    }
+    let columns = items.into_iter().zip(columns).filter(|(_, points)| !points.x.is_empty());
+    let mut layers: Vec<_> = columns.map(|(item, points)| column(item, points, &cases)).collect();
+    layers.append(&mut cases.layers);
     Ok(layers)
+}
+
+/// An item's numbers against the loop's variable, or a level line if they have nothing to do with it.
+fn column(item: Item, Points { x, y }: Points, cases: &Cases) -> Layer {
+    let level = layer(item, y[0].into());
+    if !cases.varies(&level) && y.iter().all(|&height| height == y[0]) {
+        return level;
+    }
+    Layer { value: y.into(), against: Some((x.into(), cases.variable.into())), ..level }
 }
 
 fn number(value: &Value) -> Option<f64> {

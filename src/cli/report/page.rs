@@ -63,7 +63,7 @@ fn shown(output: &Output) -> Result<String, Diagnostic> {
         |class, text: &str| format!("<div class=\"output text {class}\">{}</div>\n", escape(text));
     Ok(match output {
         Output::Text(line) | Output::Value(line) => text("", line),
-        Output::Warning(warning) => text("warning", &format!("warning: {warning}")),
+        Output::Warning(_) => text("warning", &output.to_text()),
         Output::Note(note) => text("comment", note),
         Output::Report(report) => {
             format!("<div class=\"output report\">{}</div>\n", report.to_standalone_html())

@@ -71,6 +71,12 @@ impl Points {
         Self { x: x.into(), y: y.into() }
     }
 
+    /// Adds a point.
+    pub fn push(&mut self, [x, y]: [f64; 2]) {
+        self.x.push(x);
+        self.y.push(y);
+    }
+
     /// The points in order, as `[x, y]`.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = [f64; 2]> + ExactSizeIterator + Clone {
         self.x.iter().zip(&self.y).map(|(&x, &y)| [x, y])

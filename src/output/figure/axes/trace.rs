@@ -35,29 +35,9 @@ impl Trace {
                 pen.line(points)?
             }
             Shape::Scatter(_) => {}
-            Shape::Stems(points) => {
-                let stalk = |[at, up]: [f64; 2]| {
-                    [y.floored(0.0), y.position(up)].map(|end| [x.position(at), end])
-                };
-                each(points, |point| pen.segment(stalk(point)))?;
-            }
-            Shape::Band { lower, upper } => {
-                let place = |[at, up]: [f64; 2]| [x.position(at), y.floored(up)];
-                let ribs: Vec<_> =
-                    lower.iter().zip(upper.iter()).map(|(a, b)| [place(a), place(b)]).collect();
-                for piece in ribs.split(|rib| rib.iter().any(|&end| is_gap(end))) {
-                    pen.area(
-                        piece.iter().map(|rib| rib[0]).chain(piece.iter().rev().map(|rib| rib[1])),
-                    );
-                }
-            }
-            Shape::Bars { edges, heights } => {
-                for (sides, &height) in edges.windows(2).zip(heights).filter(|bar| *bar.1 != 0.0) {
-                    let [left, right] = [sides[0], sides[1]].map(|side| x.floored(side));
-                    let (base, top) = (y.floored(0.0), y.position(height));
-                    pen.area([[left, base], [left, top], [right, top], [right, base]]);
-                }
-            }
+            Shape::Stems(points) => pen.stems(points)?,
+            Shape::Band { lower, upper } => pen.band(lower, upper),
+            Shape::Bars { edges, heights } => pen.bars(edges, heights),
             Shape::Horizontal(up) => pen.segment([0.0, 1.0].map(|at| [at, y.position(*up)])),
             Shape::Vertical(at) => pen.segment([0.0, 1.0].map(|up| [x.position(*at), up])),
         }
@@ -174,6 +154,32 @@ impl<'a> Pen<'a> {
             self.dot(previous);
         }
         Ok(())
+    }
+
+    fn stems(&mut self, points: &Points) -> Result<()> {
+        let Frame { x, y, .. } = *self.frame;
+        each(points, |[at, up]| {
+            self.segment([y.floored(0.0), y.position(up)].map(|end| [x.position(at), end]))
+        })
+    }
+
+    fn band(&mut self, lower: &Points, upper: &Points) {
+        let place = |[at, up]: [f64; 2]| [self.frame.x.position(at), self.frame.y.floored(up)];
+        let ribs: Vec<_> =
+            lower.iter().zip(upper.iter()).map(|(a, b)| [place(a), place(b)]).collect();
+        for piece in ribs.split(|rib| rib.iter().any(|&end| is_gap(end))) {
+            let back = piece.iter().rev().map(|rib| rib[1]);
+            self.area(piece.iter().map(|rib| rib[0]).chain(back));
+        }
+    }
+
+    fn bars(&mut self, edges: &[f64], heights: &[f64]) {
+        let Frame { x, y, .. } = *self.frame;
+        for (sides, &height) in edges.windows(2).zip(heights).filter(|bar| *bar.1 != 0.0) {
+            let [left, right] = [sides[0], sides[1]].map(|side| x.floored(side));
+            let (base, top) = (y.floored(0.0), y.position(height));
+            self.area([[left, base], [left, top], [right, top], [right, base]]);
+        }
     }
 
     /// A line of its own between two pairs of positions.
