@@ -5,8 +5,9 @@ use crate::data::{Column, Table};
 use crate::interpreter::setup::{MeasureValue, Nodes};
 use crate::interpreter::{
     Answer, Argument, Builtin, Call, Diagnostic, Kind, Parameter, Result, StoredFormula, Value,
+    Vector,
 };
-use crate::number::{counted, rounded};
+use crate::number::{counted, exact, rounded};
 use crate::numerics::{self, Extremum, Function, Interval};
 use crate::output::{Block, Figure, Math, Panel, Report, Series};
 
@@ -64,7 +65,7 @@ pub const BUILTINS: &[Builtin] = &[
 /// A number whose report is its `title` and some labelled lines.
 fn number(
     description: &'static str,
-    title: String,
+    title: &'static str,
     value: f64,
     facts: Vec<(&'static str, String)>,
 ) -> Answer {
@@ -82,10 +83,23 @@ fn integrate(call: &mut Call) -> Result<Value> {
         let sum = numerics::weighted_sum(&*function, nodes.points(), nodes.weights()?)?;
         ("weighted sum", sum, ("nodes", nodes.summary()))
     } else {
-        let on = interval(call)?.0;
-        ("integral", numerics::integrate(&*function, on)?, ("on", on.to_string()))
+        let [from, to] = limits(call)?;
+        let value = match from == to {
+            true => 0.0,
+            false if from > to => 0.0 - numerics::integrate(&*function, Interval::new(to, from)?)?,
+            false => numerics::integrate(&*function, Interval::new(from, to)?)?,
+        };
+        ("integral", value, ("on", format!("[{}, {}]", exact(from), exact(to))))
     };
-    Ok(number("an integral", title.into(), value, vec![("of", text.to_string()), fact]).into())
+    Ok(number("an integral", title, value, vec![("of", text.to_string()), fact]).into())
+}
+
+/// The limits of an integral, which unlike the ends of an interval may be equal or reversed.
+fn limits(call: &Call) -> Result<[f64; 2]> {
+    match call.option::<Vector>("on").ok().flatten().as_deref().map(Vec::as_slice) {
+        Some(&[from, to]) => Ok([from, to]),
+        _ => interval(call).map(|(on, _)| [on.lower(), on.upper()]),
+    }
 }
 
 /// The option `nodes`, moved to the interval `on` if there is one.
@@ -110,7 +124,7 @@ fn expect(call: &mut Call) -> Result<Value> {
     let (StoredFormula { function, text }, measure) = (call.get("f")?, call.setup().measure());
     let facts = vec![("of", text.to_string()), ("measure", measure.summary())];
     let value = measure.measure().expect(&*function)?;
-    Ok(number("an expectation", "expectation".into(), value, facts).into())
+    Ok(number("an expectation", "expectation", value, facts).into())
 }
 
 fn maximum(call: &mut Call) -> Result<Value> {
@@ -136,7 +150,7 @@ fn extremum(
         ("on", on.to_string()),
         ("at", format!("x = {}", rounded(at, call.digits()))),
     ];
-    Ok(number(description, name.into(), value, facts).with_field("at", at).into())
+    Ok(number(description, name, value, facts).with_field("at", at).into())
 }
 
 fn recurrence(call: &mut Call) -> Result<Value> {

@@ -56,6 +56,7 @@ fn cancellation_keeps_its_digits() {
     let cases = [
         ("integrate(exp(-x^2)*cos(10*x), on=[-inf, inf])", PI.sqrt() * (-25f64).exp()),
         ("integrate(sin(x)^2 + cos(x)^2 - 1)", 0.0),
+        ("maximum(x*exp(-x), on=[0, 5]).at", 1.0),
         ("maximum((1 - cos(x))/x^2)", 0.5),
         ("minimum(sqrt(2 - x^2), on=[0, sqrt(2)])", 0.0),
         ("maximum(1 - sqrt(abs(x^2 - 0.5)))", 1.0),
@@ -111,6 +112,8 @@ fn polynomials_are_values() {
     );
     assert_prints("p = polynomial([0, 0, 1]); print coeffs(p(2*x + 1))", &[1.0, 4.0, 4.0], 0.0);
     assert_prints("print integrate(x^2, nodes=gauss(2), on=[0, 3])", &[9.0], 1e-15);
+    assert_prints("print [integrate(x, on=[0, t]) for t in [-2, 0, 2]]", &[2.0, 0.0, 2.0], 0.0);
+    assert_eq!(shown("interpolate [1999, 2000, 2001] [3, 1, 3]").trim(), "1 + 2*(x - 2000)^2");
     assert!(refusal("roots sin(x)").contains("project(sin(x), degree=20)"));
     assert!(refusal("polynomial([1, 2])^0.5").contains("whole number"));
     assert!(refusal("maximum [1, 2]").contains("`max`"));

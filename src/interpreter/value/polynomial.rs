@@ -6,7 +6,7 @@ use super::{Object, Value, shortened};
 use crate::data::{Column, Table};
 use crate::interpreter::{Diagnostic, Result};
 use crate::number::{exact, rounded};
-use crate::numerics::{self, Basis, Function, Operator, Polynomial};
+use crate::numerics::{self, Basis, Function, Map, Operator, Polynomial};
 use crate::output::{Output, Report};
 
 /// Up to this degree a polynomial is shown as a formula.
@@ -17,6 +17,18 @@ pub struct PolynomialValue(Arc<Polynomial>);
 impl PolynomialValue {
     pub fn new(polynomial: Polynomial) -> Self {
         Self(Arc::new(polynomial))
+    }
+
+    /// The formula in x, or in x − centre where rounded powers of x would cancel to nothing.
+    fn formula(&self, digits: usize) -> numerics::Result<String> {
+        let Map { centre, scale, .. } = self.0.basis().map();
+        if centre.abs() <= 4.0 * scale {
+            return Ok(written(&powers(&self.0)?, "x", digits));
+        }
+        let basis = Basis::powers(self.0.degree(), Map::new(centre, 1.0))?;
+        let variable =
+            format!("(x {} {})", if centre < 0.0 { '+' } else { '-' }, exact(centre.abs()));
+        Ok(written(&self.0.coefficients_in(&basis)?, &variable, digits))
     }
 
     /// The degree of the last coefficient that is not 0.
@@ -31,12 +43,12 @@ pub fn powers(polynomial: &Polynomial) -> numerics::Result<Vec<f64>> {
 }
 
 /// The formula, which can be typed back in: `-2 + 0.5*x - x^2`.
-fn written(powers: &[f64], digits: usize) -> String {
+fn written(powers: &[f64], variable: &str, digits: usize) -> String {
     let mut text = String::new();
     for (k, &c) in powers.iter().enumerate().filter(|(_, c)| **c != 0.0) {
         let signs = if text.is_empty() { ["", "-"] } else { [" + ", " - "] };
         let size = rounded(c.abs(), digits);
-        let power = if k == 1 { "x".into() } else { format!("x^{k}") };
+        let power = if k == 1 { variable.into() } else { format!("{variable}^{k}") };
         text += signs[usize::from(c < 0.0)];
         text += &match (k, size.as_str()) {
             (0, _) => size,
@@ -53,11 +65,11 @@ impl Object for PolynomialValue {
     }
 
     fn show(&self, digits: usize) -> Result<Vec<Output>> {
+        if self.degree() <= WRITTEN_OUT {
+            return Ok(vec![Output::Value(self.formula(digits)?)]);
+        }
         let report = Report::new(&self.describe()[2..]);
         Ok(match powers(&self.0) {
-            Ok(powers) if self.degree() <= WRITTEN_OUT => {
-                vec![Output::Value(written(&powers, digits))]
-            }
             Ok(powers) => report.fact(".coeffs", shortened(&powers, digits)).into(),
             Err(numerics::Error::Overflow(_)) => report.into(),
             Err(error) => return Err(error.into()),

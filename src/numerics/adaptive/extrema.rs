@@ -57,7 +57,7 @@ fn extremum(function: &dyn Function, on: Interval, sign: f64) -> Result<Extremum
     let at = if top.x.abs() > 1e15 * search::unit(on, search::origin(on)) && !on.is_finite() {
         f64::INFINITY.copysign(top.x)
     } else {
-        top.x
+        search::vertex(function, top.x, on, |y| y * sign)?.high
     };
     Ok(Extremum { value: height.value(top, on, &landmarks)?, at })
 }

@@ -120,7 +120,9 @@ impl Landmarks {
         let mut pairs: Vec<_> = points.array_windows().copied().filter(crosses).collect();
         search::bisect(function, &mut pairs)?;
         self.extend(polished_zeros(function, &pairs)?);
-        self.extend(polished_dips(function, &dips, on)?);
+        for dip in dips {
+            self.extend([search::vertex(function, dip.x, on, |y| -y.abs())?]);
+        }
         Ok(())
     }
 }
@@ -138,18 +140,4 @@ fn polished_zeros(function: &dyn Function, pairs: &[[Point; 2]]) -> Result<Vec<D
         if step.high.abs() <= 1e-9 * a.high.abs() { *a + step } else { *a }
     };
     Ok(stencils.iter().zip(values.as_chunks().0).map(secant).collect())
-}
-
-/// Each dip by one parabola in double-double, since in `f64` its floor is flat for eight digits.
-fn polished_dips(function: &dyn Function, dips: &[Point], on: Interval) -> Result<Vec<Double>> {
-    let polish = |dip: &Point| {
-        let (x, h) = (Double::from(dip.x), 1e-10 * search::unit(on, dip.x).min(dip.x.abs()));
-        let values = function.precisely(&[x + -h, x, x + h])?;
-        let [left, middle, right] = [0, 1, 2].map(|i| values[i].value);
-        let vertex = x + (left - right) / (left + right - middle.times(2.0)) * (h / 2.0);
-        let lower = (vertex - x).high.abs() < 1e4 * h
-            && function.precisely(&[vertex])?[0].value.abs() < middle.abs();
-        Ok(if lower { vertex } else { x })
-    };
-    dips.iter().map(polish).collect()
 }

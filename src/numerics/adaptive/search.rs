@@ -5,7 +5,8 @@
 use std::f64::consts::PI;
 
 use crate::numerics::monitor::checkpoint;
-use crate::numerics::{Function, Interval, Map, Result};
+use crate::numerics::real::Double;
+use crate::numerics::{Function, Interval, Map, Precise, Result};
 
 /// The nearest that anything is looked for to 0.
 pub const NEAREST: f64 = 1e-290;
@@ -145,6 +146,29 @@ pub fn climb(
         }
     })?;
     Ok(summits.into_iter().map(|[_, top, _]| top).collect())
+}
+
+/// A smooth summit near `x`, by one parabola through precise values: in `f64` its top is flat for
+/// eight digits. At a summit that is not smooth, it is `x` itself.
+pub fn vertex(
+    function: &dyn Function,
+    x: f64,
+    on: Interval,
+    height: impl Fn(Double) -> Double,
+) -> Result<Double> {
+    let (point, scale) = (Double::from(x), unit(on, x).min(x.abs()));
+    let Precise { value: middle, error } = function.precisely(&[point])?[0];
+    let h = scale * (error / middle.high.abs()).cbrt().clamp(1e-10, 1e-5);
+    if !(on.contains(x - h) && on.contains(x + h)) {
+        return Ok(point);
+    }
+    let sides = function.precisely(&[point + -h, point + h])?;
+    let (left, right) = (sides[0].value, sides[1].value);
+    let step = (left - right) / (left + right - middle.times(2.0)) * (h / 2.0);
+    let is_higher = step.high.abs() < 1e-6 * scale
+        && on.contains(x + step.high)
+        && height(function.precisely(&[point + step])?[0].value) + 2.0 * error > height(middle);
+    Ok(if is_higher { point + step } else { point })
 }
 
 /// Shrinks each pair of points with values of opposite signs until no `f64` lies between them.
