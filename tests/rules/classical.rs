@@ -125,13 +125,13 @@ fn clenshaw_curtis_weights_match_the_cosine_sum() {
     for m in (1..12).chain([64, 65, 66, 67, 1500]) {
         let halved = |i: usize| if i == 0 || i == m { 0.5 } else { 1.0 };
         let weights = rule(Scheme::ClenshawCurtis, m + 1).w;
-        for k in 0..=m.min(80) {
+        for (k, &weight) in weights.iter().enumerate().take(80) {
             let term = |j: usize| {
                 let angle = Double::PI * (2 * j * k) as f64 / Double::from(m as f64);
                 angle.sin_cos().1 * halved(2 * j) / Double::from(1.0 - (4 * j * j) as f64)
             };
             let sum = (0..=m / 2).map(term).fold(Double::ZERO, |sum, term| sum + term);
-            assert_close(weights[k], 4.0 * halved(k) / m as f64 * sum.high, 1e-15);
+            assert_close(weight, 4.0 * halved(k) / m as f64 * sum.high, 1e-15);
         }
     }
 }

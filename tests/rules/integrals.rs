@@ -4,9 +4,7 @@ use std::f64::consts::{E, PI};
 
 use orthofit::numerics::{Interval, Measure, integrate, maximum, minimum};
 
-use crate::{assert_close, on};
-
-type Closure = fn(f64) -> f64;
+use crate::{Closure, assert_close, on};
 
 #[test]
 fn hard_integrands_have_eleven_digits() {

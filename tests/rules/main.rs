@@ -11,6 +11,8 @@ mod support;
 
 use orthofit::numerics::Interval;
 
+type Closure = fn(f64) -> f64;
+
 fn on(lower: f64, upper: f64) -> Interval {
     Interval::new(lower, upper).unwrap()
 }

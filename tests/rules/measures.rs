@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use orthofit::numerics::{Family, Function, Interval, Measure, Recurrence};
 
-use crate::{assert_close, on};
+use crate::{Closure, assert_close, on};
 
-fn density(function: fn(f64) -> f64, on: Interval) -> Measure {
+fn density(function: Closure, on: Interval) -> Measure {
     Measure::density(Arc::new(function), on).unwrap()
 }
 
@@ -23,7 +23,7 @@ fn assert_same(found: &Recurrence, expected: &Recurrence, tolerance: f64) {
 
 #[test]
 fn typed_densities_give_the_classical_recurrences() {
-    let cases: [(fn(f64) -> f64, Family); 5] = [
+    let cases: [(Closure, Family); 5] = [
         (|x| (1.0 - x * x).sqrt().recip(), Family::Chebyshev),
         (|x| (1.0 - x).powf(-0.9), Family::Jacobi { alpha: -0.9, beta: 0.0 }),
         (|x| (1.0 + x).powi(50), Family::Jacobi { alpha: 0.0, beta: 50.0 }),
