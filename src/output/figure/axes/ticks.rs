@@ -68,7 +68,7 @@ fn is_shown(position: f64) -> bool {
 
 /// Ticks in steps of 1, 2 and 5 times a power of ten, from about a dozen downwards.
 fn linear(scale: &Scale, lower: f64, upper: f64) -> impl Iterator<Item = Ticks> {
-    let span = (upper - lower).min(f64::MAX).max(1e-322);
+    let span = (upper - lower).clamp(1e-322, f64::MAX);
     let coarsest = span.log10().floor() as i32;
     let whole = scale.whole && span >= 1.0;
     let steps = (coarsest - 1..=coarsest).flat_map(|power| [1, 2, 5].map(|step| (step, power)));

@@ -1,7 +1,7 @@
 //! Figures as SVG, PNG and PDF.
 //!
 //! The panels are laid out as a scene, which plotters writes as SVG. usvg reads that and sets the
-//! text in the built-in font, and its tree is the one source of all three formats.
+//! text in the built-in font, and all three formats are made from its tree.
 
 mod legend;
 mod marks;
@@ -10,20 +10,28 @@ mod scene;
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use resvg::tiny_skia::{Color, Pixmap, Transform};
-use resvg::usvg;
+use resvg::usvg::{self, fontdb};
 
 use super::Figure;
 use super::label::{Label, font};
-use crate::numerics::{Error, Result};
+use crate::numerics::{Error, Result, monitor};
 use crate::output::escape;
 use panel::Layout;
 use scene::{Scene, WHITE, rectangle};
 
 /// The pixels of a PNG to each pixel of the display.
 const SHARPNESS: u32 = 2;
+
+static FONTS: LazyLock<Arc<fontdb::Database>> = LazyLock::new(|| {
+    let mut fonts = fontdb::Database::new();
+    for file in font::files() {
+        fonts.load_font_source(fontdb::Source::Binary(Arc::new(file)));
+    }
+    Arc::new(fonts)
+});
 
 impl Figure {
     /// The endings of the files that [`Self::save`] writes.
@@ -66,7 +74,7 @@ impl Figure {
             " viewBox=\"0 0 {width} {height}\"><title>{}</title>",
             escape::html(&self.description())
         );
-        Ok(self.tree(true)?.to_string(&options).replacen('>', &root, 1))
+        Ok(self.tree()?.to_string(&options).replacen('>', &root, 1))
     }
 
     /// An opaque PNG with twice the pixels of [`Self::display_size`] each way.
@@ -75,15 +83,19 @@ impl Figure {
         let mut pixmap = Pixmap::new(width, height).ok_or_else(|| failure("it is too large"))?;
         pixmap.fill(Color::WHITE);
         let zoom = Transform::from_scale(SHARPNESS as f32, SHARPNESS as f32);
-        resvg::render(&self.tree(false)?, zoom, &mut pixmap.as_mut());
+        let mut scene = Scene::default();
+        self.draw(&mut scene)?;
+        for layer in scene.into_layers() {
+            monitor::checkpoint()?;
+            resvg::render(&self.parse(&layer)?, zoom, &mut pixmap.as_mut());
+        }
         encode(pixmap).map_err(failure)
     }
 
     /// A PDF of one page, with its text as text.
     pub fn to_pdf(&self) -> Result<Vec<u8>> {
         let page = svg2pdf::PageOptions { dpi: 96.0 };
-        svg2pdf::to_pdf(&self.tree(true)?, svg2pdf::ConversionOptions::default(), page)
-            .map_err(failure)
+        svg2pdf::to_pdf(&self.tree()?, svg2pdf::ConversionOptions::default(), page).map_err(failure)
     }
 
     /// Writes the figure in the format that the ending of `path` names. A failure leaves any old
@@ -100,21 +112,22 @@ impl Figure {
         crate::files::replace(path, |file: &mut dyn Write| file.write_all(&bytes))
     }
 
-    fn tree(&self, with_paper: bool) -> Result<usvg::Tree> {
-        let size = self.display_size().map(f64::from);
+    /// The whole figure on white paper.
+    fn tree(&self) -> Result<usvg::Tree> {
         let mut scene = Scene::default();
-        if with_paper {
-            scene.fill(&rectangle([0.0; 2], size), 1.0, WHITE);
-        }
-        self.draw(&mut scene, size)?;
-        let mut options = usvg::Options::default();
-        for file in font::files() {
-            options.fontdb_mut().load_font_source(usvg::fontdb::Source::Binary(Arc::new(file)));
-        }
-        usvg::Tree::from_str(&scene.to_svg(size).map_err(failure)?, &options).map_err(failure)
+        scene.fill(&rectangle([0.0; 2], self.display_size().map(f64::from)), 1.0, WHITE);
+        self.draw(&mut scene)?;
+        self.parse(&scene)
     }
 
-    fn draw(&self, scene: &mut Scene, [width, height]: [f64; 2]) -> Result<()> {
+    fn parse(&self, scene: &Scene) -> Result<usvg::Tree> {
+        let svg = scene.to_svg(self.display_size().map(f64::from)).map_err(failure)?;
+        let options = usvg::Options { fontdb: FONTS.clone(), ..usvg::Options::default() };
+        usvg::Tree::from_str(&svg, &options).map_err(failure)
+    }
+
+    fn draw(&self, scene: &mut Scene) -> Result<()> {
+        let [width, height] = self.display_size().map(f64::from);
         let title = Label::new(&self.title).wrapped(16.5, width - 20.0, 2, 0.5);
         scene.text(&title, [(width - title.width) / 2.0, 10.0 + title.ascent]);
         let top = if self.title.is_empty() { 0.0 } else { 10.0 + title.height() };

@@ -75,6 +75,13 @@ impl Scene {
         }
     }
 
+    /// The scene as layers from back to front, each quick to paint.
+    pub fn into_layers(self) -> impl Iterator<Item = Self> {
+        let mut items = self.items.into_iter();
+        let layer = move || Self { items: items.by_ref().take(16).collect(), ..Self::default() };
+        std::iter::repeat_with(layer).take_while(|layer| !layer.items.is_empty())
+    }
+
     /// The scene on a page of this `size`, as SVG that names the font.
     pub fn to_svg(&self, size: Point) -> Result<String, impl std::error::Error> {
         let (width, height) = fine(size);
