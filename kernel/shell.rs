@@ -5,6 +5,7 @@ use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use orthofit::output::{MimeBundle, Output, Sink};
+use orthofit::session::catching_bugs;
 use orthofit::{Diagnostic, DiagnosticKind, Session, Source};
 use serde_json::{Value, json};
 
@@ -56,28 +57,33 @@ impl Shell {
         let content = &request.content;
         match (request.kind(), content["code"].as_str()) {
             ("execute_request", Some(code)) => self.execute(request, code),
-            ("complete_request", Some(code)) => {
-                request.answer(editing::complete(&self.session, code, content))
-            }
-            ("inspect_request", Some(code)) => {
-                request.answer(editing::inspect(&self.session, code, content))
-            }
-            ("is_complete_request", Some(code)) => request.answer(editing::is_complete(code)),
-            (
-                "execute_request" | "complete_request" | "inspect_request" | "is_complete_request",
-                _,
-            ) => {
-                request.answer(refusal("code"));
-            }
-            ("history_request", _) => request.answer(self.history.find(content)),
-            ("kernel_info_request", _) => request.answer(kernel_info()),
-            ("comm_info_request", _) => request.answer(json!({ "comms": {} })),
             // There are no comm targets, and the protocol has an unknown one closed at once.
             ("comm_open", _) => request.while_busy(|| {
                 request.publish("comm_close", json!({ "comm_id": content["comm_id"], "data": {} }));
             }),
-            _ => request.while_busy(|| ()),
+            _ => request.while_busy(|| match catching_bugs(|| Ok(self.look_up(request))) {
+                Ok(None) => {}
+                Ok(Some(reply)) => request.reply(reply),
+                Err(bug) => request.reply(described(&bug)),
+            }),
         }
+    }
+
+    /// The reply to a request that changes nothing, unless it is of an unknown kind.
+    fn look_up(&self, request: &Request) -> Option<Value> {
+        let (session, content) = (&self.session, &request.content);
+        let code = content["code"].as_str();
+        let reply = match request.kind() {
+            "complete_request" => code.map(|code| editing::complete(session, code, content)),
+            "inspect_request" => code.map(|code| editing::inspect(session, code, content)),
+            "is_complete_request" => code.map(editing::is_complete),
+            "execute_request" => None,
+            "history_request" => Some(self.history.find(content)),
+            "kernel_info_request" => Some(kernel_info()),
+            "comm_info_request" => Some(json!({ "comms": {} })),
+            _ => return None,
+        };
+        Some(reply.unwrap_or_else(|| refusal("code")))
     }
 
     fn execute(&mut self, request: &Request, code: &str) {

@@ -54,9 +54,9 @@ def round_trip(client: BlockingKernelClient) -> float:
     """The milliseconds until a trivial cell's result, `idle` and reply have all come."""
     begun = time.perf_counter()
     client.execute("1 + 1")
-    while client.get_iopub_msg(timeout=TIMEOUT)["content"].get("execution_state") != "idle":
+    while client.iopub_channel.get_msg(TIMEOUT)["content"].get("execution_state") != "idle":
         pass
-    assert client.get_shell_msg(timeout=TIMEOUT)["content"]["status"] == "ok"
+    assert client.shell_channel.get_msg(TIMEOUT)["content"]["status"] == "ok"
     return 1e3 * (time.perf_counter() - begun)
 
 

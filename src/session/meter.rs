@@ -52,7 +52,11 @@ impl Reading {
     /// The line, and the same as HTML.
     pub fn mime_bundle(&self) -> MimeBundle {
         let value = self.progress.map(|progress| format!(r#" value="{:.3}""#, progress.fraction));
-        let html = format!("<progress{}></progress> {}", value.unwrap_or_default(), self.caption());
+        let html = format!(
+            r#"<progress{} style="vertical-align:middle"></progress> {}"#,
+            value.unwrap_or_default(),
+            self.caption()
+        );
         MimeBundle::text(self.to_text()).with("text/html", html)
     }
 

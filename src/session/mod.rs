@@ -95,7 +95,7 @@ impl Session {
 }
 
 /// Turns a panic into an error, so that a bug does not cost the user the session.
-fn catching_bugs(work: impl FnOnce() -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
+pub fn catching_bugs<T>(work: impl FnOnce() -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let reason = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given");

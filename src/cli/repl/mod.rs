@@ -9,6 +9,7 @@ use std::path::PathBuf;
 
 use console::Term;
 use orthofit::output::{Output, Sink};
+use orthofit::session::catching_bugs;
 use orthofit::{Diagnostic, DiagnosticKind, Session, Source};
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
@@ -52,11 +53,16 @@ fn converse() -> Result<(), Box<dyn Error>> {
     let mut history = History::open(&mut editor);
     writeln!(io::stdout(), "{GREETING}")?;
     loop {
-        let code = match editor.readline(PROMPT) {
-            Ok(code) => code,
-            Err(ReadlineError::Interrupted) => continue,
-            Err(ReadlineError::Eof) => return Ok(()),
-            Err(error) => return Err(error.into()),
+        // Completion and hints run while the line is read, so a bug can strike there too.
+        let code = match catching_bugs(|| Ok(editor.readline(PROMPT))) {
+            Ok(Ok(code)) => code,
+            Ok(Err(ReadlineError::Interrupted)) => continue,
+            Ok(Err(ReadlineError::Eof)) => return Ok(()),
+            Ok(Err(error)) => return Err(error.into()),
+            Err(bug) => {
+                script::complain(&bug)?;
+                continue;
+            }
         };
         history.record(&mut editor, &code);
         let session = &mut editor.helper_mut().expect("the editor has its assistant").session;
