@@ -39,10 +39,9 @@ impl Shell {
     pub fn serve(mut self) {
         while !self.cell.is_closed() {
             match self.overtaken.pop_front() {
+                // With a count in this reply, JupyterLab would number the cell as if it had run.
                 Some(request) if request.kind() == "execute_request" => {
-                    request.answer(
-                        json!({ "status": "aborted", "execution_count": self.history.count() }),
-                    );
+                    request.answer(json!({ "status": "aborted" }));
                 }
                 Some(request) => self.handle(&request),
                 None => match self.queue.recv() {
