@@ -84,12 +84,9 @@ impl Table {
     pub fn grid(&self, digits: usize) -> Grid {
         let rows = (0..self.rows()).map(|row| self.cells(row, digits)).collect();
         let is_text = |&index: &usize| self.columns[index].values().is_none();
-        let name = |(index, column): (usize, &Column)| match column.name.as_str() {
-            "" => format!("[{index}]"),
-            name => name.into(),
-        };
+
         Grid {
-            header: self.columns.iter().enumerate().map(name).collect(),
+            header: (0..self.columns.len()).map(|index| self.heading(index)).collect(),
             rows,
             text_columns: (0..self.columns.len()).filter(is_text).collect(),
         }
@@ -107,9 +104,10 @@ impl Table {
             let size = format!("{rows} rows, {}", counted(self.columns.len(), "column"));
             Report::from(Block::Grid(grid)).text(&size)
         };
-        for column in &self.columns {
+        for (index, column) in self.columns.iter().enumerate() {
             if let Some(unit) = column.unit() {
-                report = report.note(format!("`{}` counts {}", column.name, unit.description()));
+                report =
+                    report.note(format!("`{}` counts {}", self.heading(index), unit.description()));
             }
         }
         report
@@ -122,6 +120,13 @@ impl Table {
 
     const HEAD: usize = 8;
     const TAIL: usize = 2;
+
+    fn heading(&self, column: usize) -> String {
+        match self.columns[column].name.as_str() {
+            "" => format!("[{column}]"),
+            name => name.into(),
+        }
+    }
 
     fn cells(&self, row: usize, digits: usize) -> Vec<String> {
         self.columns.iter().map(|column| column.cell(row, digits)).collect()

@@ -178,6 +178,20 @@ fn high_degrees_and_many_points_keep_their_digits() -> Result<()> {
     Ok(())
 }
 
+/// Third differences are orthogonal to quadratics, and all these numbers are exact in `f64`.
+#[test]
+fn many_points_with_little_noise_keep_their_digits() -> Result<()> {
+    let x: Vec<f64> = (0..40_000).map(|i| 100.0 + f64::from(i) / 1024.0).collect();
+    for size in [0.0, 2f64.powi(-34), 64.0] {
+        let noise = [1.0, -3.0, 3.0, -1.0].into_iter().cycle();
+        let y: Vec<f64> = x.iter().zip(noise).map(|(x, e)| 3.0 + x * x + size * e).collect();
+        let parabola = fit(&x, &y, 2);
+        assert_close(&parabola.coefficients()?, &[3.0, 0.0, 1.0], 1e-12);
+        assert_close(&[parabola.residual_sum_of_squares()?], &[2e5 * size * size], 1e-12);
+    }
+    Ok(())
+}
+
 #[test]
 fn impossible_requests_say_why() -> Result<()> {
     let plain = |x: &[f64], y: &[f64], model| fit_with(x, y, Scatter::Unknown, model);

@@ -3,8 +3,11 @@
 mod code;
 mod fitting;
 mod fuzz;
+mod language;
 mod reading;
 mod saving;
+#[path = "../support/mod.rs"]
+mod support;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -86,6 +86,11 @@ fn encodings_follow_the_mark_or_the_option() {
 #[test]
 fn headers_of_every_shape() {
     reads_quietly("1,2\n3,4\n", ": 1 3 | : 2 4");
+    reads_quietly("Run 7\n\n1 2\n3 4\n", ": 1 3 | : 2 4");
+    reads_quietly(
+        "Sample 12\nDate: 2024-01-03\nHeat: 23.5\n\nx\ty\n1\t2\n2\t3\n3\t\n",
+        "x: 1 2 3 | y: 2 3 nan",
+    );
     reads_quietly("# Source: lab\n1 2\n3 4\n", ": 1 3 | : 2 4");
     reads_quietly("time (s) level [mV]\n1 2\n", "time (s): 1 | level [mV]: 2");
     reads_quietly("wall time   air speed\n1 2\n", "wall time: 1 | air speed: 2");
@@ -124,6 +129,9 @@ fn rows_are_never_left_out_or_filled_in_silently() {
     reads_with_note("n,b\nx,2\ny,4\nSum,6\n", "n: <x> <y> | b: 2 4", "footer");
     reads_with_note("a b\n1 2\n3 4\n\nEnd of run 7\nBye\n", "a: 1 3 | b: 2 4", "line 5");
     reads_with_note("a,b\n1,2\n3,4\nSource: NASA, 2020\n", "a: 1 3 | b: 2 4", "line 4");
+    reads_with_note("a,b\n1,2\n3,4\nMin,2\nMax,4\n", "a: 1 3 | b: 2 4", "line 4");
+    reads_with_note("a,b\n1,2\n3,4\n\nMade on 2024-01-01, 12:00\n", "a: 1 3 | b: 2 4", "line 5");
+    reads_with_note("u,v\n9,9\n\na,b,c\n1,2,3\n", "a: 1 | b: 2 | c: 3", "line 2");
     reads_with_note("a,b\n1,2\n#3,4\n5,6\n", "a: 1 5 | b: 2 6", "line 3");
     reads_with_note("a,b\n1,2\n3\n5,6\n", "a: 1 3 5 | b: 2 nan 6", "line 3");
     reads_with_note("a,b\nerr,err\n1,2\n", "err: 1 | err_2: 2", "line 1");
@@ -244,4 +252,21 @@ fn large_files_are_read_like_small_ones() {
     }
     let table = read(&body, &Options::default()).table;
     assert_eq!((table.rows(), table.numbers("y").unwrap()[29_999]), (30_000, 29_999f64.sin()));
+}
+
+#[test]
+fn a_workbook_gives_its_first_table_or_the_sheet_asked_for() {
+    let bytes = include_bytes!("files/runs.xlsx");
+    let first = parse(bytes, &Options::default()).unwrap();
+    let expected = "day: 1 2.5 19753 | clock: 90 43200 1 | y: 1.234 2.5 nan | label: <a> <b> <>";
+    assert_eq!(summary(&first), expected);
+    assert!(first.notes[0].contains("Run 2"));
+    let failure = |bytes: &[u8], sheet: &str| {
+        let options = Options { sheet: Some(sheet.into()), ..Options::default() };
+        parse(bytes, &options).unwrap_err().to_string()
+    };
+    assert_eq!(failure(bytes, "run 2"), "row 3, column \"y\": \"2.o\" is not a number");
+    assert_eq!(failure(bytes, "2"), failure(bytes, "Run 2"));
+    assert!(failure(bytes, "Run 3").contains("no sheet"));
+    assert!(failure(&bytes[..900], "0").contains("not an xlsx workbook"));
 }

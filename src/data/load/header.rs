@@ -1,6 +1,6 @@
 //! Reading the names of the columns from a row or a comment.
 
-use super::layout::Pattern;
+use super::pattern::Pattern;
 use super::sheet::{Row, Sheet, is_empty};
 use super::split::{self, BLANKS};
 use crate::data::cell::{self, Cell};
@@ -126,13 +126,13 @@ fn is_unit(text: &str) -> bool {
     const PREFIXED: &str =
         "m g s A K mol cd Hz N Pa J W C V F Ω S T H L l eV bar Wh Ah Ohm ohm rad M";
     const OTHERS: &str = "% ppm ppb deg degC degF dB dBm min h hr sec d day days yr year years in \
-        ft mph rpm psi lb atm Torr mmHg au a.u. AU counts count volts volt amps seconds metres meters";
+        ft mph rpm psi lb atm Torr mmHg au a.u. AU counts count volts volt amps second seconds metres meters";
     let is_simple = |part: &str| {
         let part = part.trim_end_matches(|c: char| c.is_numeric() || "^-⁻".contains(c));
         let bare = part.strip_prefix(['p', 'n', 'u', 'µ', 'μ', 'm', 'c', 'h', 'k', 'M', 'G']);
         part.is_empty()
             || part.starts_with(['°', char::REPLACEMENT_CHARACTER])
-            || OTHERS.split(' ').any(|unit| unit == part)
+            || OTHERS.split(' ').any(|unit| unit.eq_ignore_ascii_case(part))
             || PREFIXED.split(' ').any(|unit| unit == part || Some(unit) == bare)
     };
     (text.starts_with(['(', '[']) && text.ends_with([')', ']']))

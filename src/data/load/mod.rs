@@ -10,9 +10,11 @@ mod header;
 mod json;
 mod layout;
 mod options;
+mod pattern;
 mod separator;
 mod sheet;
 mod split;
+mod top;
 mod workbook;
 
 use std::fs::File;
@@ -21,8 +23,9 @@ use std::path::Path;
 
 use columns::Typed;
 use encoding_rs::Encoding;
-use layout::{Layout, Pattern};
+use layout::Layout;
 pub use options::{Header, Options};
+use pattern::Pattern;
 use sheet::{Sheet, excerpt};
 
 use super::{Column, Error, Result, Table};

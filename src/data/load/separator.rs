@@ -48,7 +48,14 @@ fn declared(text: &str) -> Option<u8> {
 fn score(sheet: &Sheet, separator: u8, style: &Style) -> f64 {
     let rows = sheet.rows(0..sheet.len()).rev().take(SCORED_ROWS);
     let mut by_length = HashMap::new();
+    let mut seen = 0;
     for (row, age) in rows.zip(0..) {
+        let has_values = row.cells().any(|cell| style.kind(cell).is_value());
+        // What stands above the header is not the table.
+        if seen >= 2 && !has_values {
+            break;
+        }
+        seen += usize::from(has_values && row.len() > 1);
         // Only among blanks does a row of another length speak against the separator.
         let length = if separator == BLANKS { row.len() } else { 0 };
         *by_length.entry(length).or_default() += merit(row, separator, style) * DECAY.powi(age);

@@ -144,6 +144,22 @@ impl<'a> Row<'a> {
         self.cells().rposition(|cell| !is_empty(cell)).map_or(0, |last| last + 1)
     }
 
+    /// Whether `below` comes next, with no blank line or comment between.
+    pub fn adjoins(&self, below: Self) -> bool {
+        below.line == self.line + 1 + count_line_ends(self.source().as_bytes())
+    }
+
+    /// Whether the row opens like a setting: "Gain:" or "gain =".
+    pub fn is_labelled(&self) -> bool {
+        self.cell(0).trim_matches('"').ends_with([':', '='])
+    }
+
+    /// Whether the row is a line drawn with dashes or the like.
+    pub fn is_rule(&self) -> bool {
+        let is_drawn = |cell: &str| cell.chars().all(|c| "-=_*:+".contains(c));
+        self.cells().all(is_drawn) && self.cells().any(|cell| cell.len() >= 3)
+    }
+
     /// The row as it is written.
     pub fn source(&self) -> &'a str {
         let ends = self.cells.first().zip(self.cells.last());

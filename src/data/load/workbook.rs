@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 
-use super::layout::Pattern;
+use super::pattern::Pattern;
 use super::sheet::{Sheet, excerpt};
 use super::{Options, Reading};
 use crate::data::{Error, Result, TimeUnit, cell};
