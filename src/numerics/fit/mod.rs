@@ -16,6 +16,7 @@ mod question;
 mod solution;
 mod statistics;
 mod tails;
+mod trend;
 
 use std::sync::{Arc, OnceLock};
 
@@ -53,6 +54,7 @@ struct State {
     /// The answers to the questions of the same names, in the problem's own units.
     coefficients: OnceLock<Vec<f64>>,
     deviations: OnceLock<Vec<f64>>,
+    residual_norm: OnceLock<Vec<f64>>,
     norms: OnceLock<Vec<f64>>,
     leverage: OnceLock<Vec<f64>>,
     polynomial: OnceLock<Polynomial>,
@@ -66,6 +68,7 @@ impl Fit {
             problem: Problem::new(data.clone(), model),
             coefficients: OnceLock::new(),
             deviations: OnceLock::new(),
+            residual_norm: OnceLock::new(),
             norms: OnceLock::new(),
             leverage: OnceLock::new(),
             polynomial: OnceLock::new(),

@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::solution::{Problem, Solution};
+use super::trend::Trend;
 use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::{Matrix, dot};
 use crate::numerics::polynomial::Sequence;
@@ -37,7 +38,9 @@ pub enum Question<'a> {
     Spreads(&'a [f64]),
     /// y less the fit, for pairs (x, y).
     Residuals(&'a [f64], &'a [f64]),
-    /// The weighted norms of the residuals, of what the fit explains, and of y.
+    /// The weighted norm of the residuals.
+    ResidualNorm,
+    /// The weighted norms of what the fit explains, and of y.
     Norms,
     /// The trace of the hat matrix.
     Leverage,
@@ -55,7 +58,9 @@ impl Question<'_> {
             Self::Deviations | Self::Correlations => ("a standard error", 0),
             Self::Values(points) => ("a value of the fit", points.len()),
             Self::Spreads(points) => ("a standard error", points.len()),
-            Self::Residuals(..) | Self::Norms | Self::Distance(_) => ("a residual", 0),
+            Self::Residuals(..) | Self::ResidualNorm | Self::Norms | Self::Distance(_) => {
+                ("a residual", 0)
+            }
             Self::Leverage | Self::LeaveOneOut => ("the leave-one-out error", 0),
         };
         let size = problem.data.count().max(points).saturating_mul(problem.model.highest() + 1);
@@ -78,9 +83,15 @@ impl Computation for Asked<'_> {
     type Extra = ();
 
     fn run<T: Real>(&self, stir: Stir) -> Result<(Answer<T>, ())> {
-        let solution = self.problem.solution::<T>(stir)?;
-        let run =
-            Run { problem: self.problem, solution: &solution, stir, is_small: self.size <= SMALL };
+        use Question::{Coefficients, Deviations, LeaveOneOut, ResidualNorm};
+        let is_served =
+            matches!(self.question, Coefficients | Deviations | ResidualNorm | LeaveOneOut);
+        // What a trend leaves is rounded to f64, so more digits need the data itself.
+        let trend =
+            if is_served && T::BITS == f64::MANTISSA_DIGITS { self.problem.trend()? } else { None };
+        let problem = trend.map_or(self.problem, |trend| &trend.rest);
+        let solution = problem.solution::<T>(stir)?;
+        let run = Run { problem, trend, solution: &solution, stir, is_small: self.size <= SMALL };
         let answer = match self.question {
             Question::Coefficients => run.coefficients()?,
             Question::Deviations => run.deviations()?,
@@ -89,7 +100,8 @@ impl Computation for Asked<'_> {
             Question::Values(points) => run.values(points)?,
             Question::Spreads(points) => run.spreads(points)?,
             Question::Residuals(x, y) => run.residuals(x, y)?,
-            Question::Norms => run.norms()?,
+            Question::ResidualNorm => run.residual_norm()?,
+            Question::Norms => run.norms(vec![solution.explained.sqrt(), solution.energy.sqrt()]),
             Question::Leverage => run.leverage()?,
             Question::LeaveOneOut => run.leave_one_out()?,
             Question::Distance(other) => run.distance(&*other.solution(stir)?)?,
@@ -100,6 +112,8 @@ impl Computation for Asked<'_> {
 
 struct Run<'a, T> {
     problem: &'a Problem,
+    /// What has been taken off the data of the problem.
+    trend: Option<&'a Trend>,
     solution: &'a Solution<T>,
     stir: Stir,
     is_small: bool,
@@ -107,7 +121,13 @@ struct Run<'a, T> {
 
 impl<T: Real> Run<'_, T> {
     fn coefficients(&self) -> Result<Answer<T>> {
-        Ok(cleaned(self.solution.apply(&self.in_powers()?), self.typical() * self.negligible()))
+        let mut coefficients = self.solution.apply(&self.in_powers()?);
+        for (c, trend) in
+            coefficients.iter_mut().zip(self.trend.map_or(&[][..], |trend| &trend.coefficients))
+        {
+            *c = *c + trend.high.into() + trend.low.into();
+        }
+        Ok(cleaned(coefficients, self.typical() * self.negligible()))
     }
 
     fn deviations(&self) -> Result<Answer<T>> {
@@ -167,11 +187,14 @@ impl<T: Real> Run<'_, T> {
         })
     }
 
-    fn norms(&self) -> Result<Answer<T>> {
+    fn residual_norm(&self) -> Result<Answer<T>> {
         let (data, solution) = (&self.problem.data, self.solution);
         let residual = self.norm(|p, run| Ok(solution.residuals(&p, &data.values[run])))?;
-        let norms = vec![residual, solution.explained.sqrt(), solution.energy.sqrt()];
-        Ok(cleaned(norms, self.typical() * solution.mass.sqrt() * self.negligible()))
+        Ok(self.norms(vec![residual]))
+    }
+
+    fn norms(&self, norms: Vec<T>) -> Answer<T> {
+        cleaned(norms, self.typical() * self.solution.mass.sqrt() * self.negligible())
     }
 
     fn distance(&self, other: &Solution<T>) -> Result<Answer<T>> {
@@ -185,7 +208,7 @@ impl<T: Real> Run<'_, T> {
                 .map(|(own, other)| own - other)
                 .collect())
         })?;
-        Ok(cleaned(vec![distance], self.typical() * self.solution.mass.sqrt() * self.negligible()))
+        Ok(self.norms(vec![distance]))
     }
 
     fn leverage(&self) -> Result<Answer<T>> {
@@ -252,7 +275,11 @@ impl<T: Real> Run<'_, T> {
     /// The size of a typical y.
     fn typical(&self) -> T {
         let Solution { energy, mass, .. } = *self.solution;
-        if energy == T::ZERO { T::ONE } else { (energy / mass).sqrt() }
+        match self.trend {
+            Some(trend) => trend.typical.into(),
+            None if energy == T::ZERO => T::ONE,
+            None => (energy / mass).sqrt(),
+        }
     }
 
     /// The share of a typical y below which a coefficient or a residual need not be right in the

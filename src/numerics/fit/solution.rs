@@ -6,9 +6,10 @@
 
 use std::any::Any;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::{Model, Observations};
+use super::trend::Trend;
+use super::{Model, Observations, cached};
 use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::{Matrix, add_multiple, dot};
 use crate::numerics::experiment::{Atoms, Weighting};
@@ -23,11 +24,16 @@ pub struct Problem {
     pub model: Model,
     /// An `Option<Arc<Solution<T>>>` for each stretch and precision that was tried.
     solutions: Mutex<Vec<(f64, Box<dyn Any + Send>)>>,
+    trend: OnceLock<Option<Box<Trend>>>,
 }
 
 impl Problem {
     pub fn new(data: Observations, model: Model) -> Self {
-        Self { data, model, solutions: Mutex::default() }
+        Self { data, model, solutions: Mutex::default(), trend: OnceLock::new() }
+    }
+
+    pub fn trend(&self) -> Result<Option<&Trend>> {
+        Ok(cached(&self.trend, || Ok(Trend::of(self)?.map(Box::new)))?.as_deref())
     }
 
     pub fn solution<T: Real>(&self, stir: Stir) -> Result<Arc<Solution<T>>> {

@@ -45,7 +45,7 @@ impl Fit {
     /// The share of the weighted variation that the fit explains: about the mean, or about 0 if
     /// the model has no constant.
     pub fn r_squared(&self) -> Result<f64> {
-        let (residual, explained) = (self.residual_norm()?, self.norms()?[1]);
+        let (residual, explained) = (self.residual_norm()?, self.norms()?[0]);
         if residual == 0.0 && explained == 0.0 {
             return Err(Error::Invalid("R² has no value, because y does not vary".into()));
         }
@@ -54,7 +54,7 @@ impl Fit {
 
     /// Whether the residuals are no larger than the rounding of y would make them.
     pub fn is_exact(&self) -> Result<bool> {
-        Ok(self.residual_norm()? <= 2.0 * f64::EPSILON * self.norms()?[2])
+        Ok(self.residual_norm()? <= 2.0 * f64::EPSILON * self.norms()?[1])
     }
 
     /// The weighted mean square of the errors in predicting each y from all the other pairs.
@@ -155,7 +155,7 @@ impl Fit {
     }
 
     pub(super) fn residual_norm(&self) -> Result<f64> {
-        Ok(self.norms()?[0])
+        Ok(cached(&self.0.residual_norm, || self.ask(Question::ResidualNorm))?[0])
     }
 
     fn norms(&self) -> Result<&Vec<f64>> {
