@@ -80,8 +80,9 @@ fn the_equation_shown_reproduces_the_fit() {
 
 #[test]
 fn a_fit_is_a_function_and_a_polynomial() {
-    let code = "print f(10), roots(f), derivative(f)(7), (2*f + 1)(1), predict(f, 2).value, max(residuals(f))";
-    assert_prints(&format!("{LINE}{code}"), &[9.8, 0.2, 1.0, 2.6, 1.8, 0.2], 1e-14);
+    let code = "print f(10), roots(f), derivative(f)(7), coeffs(2*f + 1)[1], predict(f, \
+         2).value, max(residuals(f))";
+    assert_prints(&format!("{LINE}{code}"), &[9.8, 0.2, 1.0, 2.0, 1.8, 0.2], 1e-14);
     assert_prints(
         "k = 0..4\nprint coeffs(fit(1.7e9 + k, k^2, degree=2))",
         &[2.89e18, -3.4e9, 1.0],

@@ -63,7 +63,8 @@ fn dialects_give_the_same_table() {
         "# made in 2024\n# t y\n# -----\n0.5 -1\n2 1250.5\n",
         "#t,y\n0.5,-1\n2,1250.5\n",
         "% t y\n% s mV\n0.5,-1\n2,1250.5\n",
-        "Model: 2 terms\n\nB0  0.25  0.5\n\nFit  1  2.5  3.5  4\n\nData:  t  y\n  0.5  -1\n  2  1250.5\n",
+        "Model: 2 terms\n\nB0  0.25  0.5\n\nFit  1  2.5  3.5  4\n\nData:  t  y\n  0.5  \
+             -1\n  2  1250.5\n",
     ] {
         let loaded = read(text, &Options::default());
         assert_eq!(summary(&loaded), "t: 0.5 2 | y: -1 1250.5", "{text:?}");

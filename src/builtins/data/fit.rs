@@ -12,29 +12,54 @@ use crate::interpreter::{
 use crate::number::listed;
 use crate::numerics::{Experiment, Fit, Model, Observations, PerNode, Scatter, Weights, random};
 
-pub const BUILTINS: &[Builtin] = &[Builtin::question("fit", "Fits a polynomial to data, or to the set-up's target, by least squares.", fit)
-    .takes(&[
-        Parameter::optional("x", "the inputs, or a table of two columns; with none, the set-up's nodes"),
-        Parameter::optional("y", "the measured values"),
-        Parameter::named("degree", "the degree, or `\"auto\"` for the one with the least leave-one-out error"),
-        Parameter::named("powers", "the powers of x to use, such as `[1, 3]`, in place of a degree"),
-        Parameter::named("sigma", "known deviations of the noise: a number, a vector or a formula in x").of_kind(Kind::DataOrFunction),
-        Parameter::named("cov", "the known covariance of the noise: a matrix or a function `k(s, t)`").of_kind(Kind::Kernel),
-        Parameter::named("weights", "relative weights: a vector or a formula in x").of_kind(Kind::DataOrFunction),
-        Parameter::named("ridge", "the weight λ of a penalty on the coefficients of x, x², …; 0"),
-        Parameter::flag("noisy", "add one draw of the set-up's noise to its target"),
-        Parameter::named("seed", "the seed of that draw"),
-    ])
-    .formula(r"\min_c \sum_i w_i \Big(y_i - \sum_k c_k x_i^k\Big)^2 + \lambda \sum_{k \ge 1} c_k^2", "min Σ w_i (y_i − Σ c_k x_i^k)² + λ Σ_{k≥1} c_k²")
-    .details(
-        "A fit of data takes nothing from the set-up. With `sigma=` or `cov=` it is weighted by that noise, and \
-         standard errors are not rescaled; otherwise the noise is estimated from the residuals. Rows with a \
-         missing value are left out, with a warning. The fields are `.coeffs` (of powers of x, constant first), \
-         `.stderr`, `.cov`, `.pvalues`, `.sigma`, `.rss`, `.r2`, `.residuals`, `.fitted`, `.x`, `.y`, `.loocv`, \
-         `.aic`, `.bic`, `.degree` and `.n`. `f(t)` evaluates the fit, and it acts as a polynomial.",
+pub const BUILTINS: &[Builtin] = &[Builtin::question(
+    "fit",
+    "Fits a polynomial to data, or to the set-up's target, by least squares.",
+    fit,
+)
+.takes(&[
+    Parameter::optional(
+        "x",
+        "the inputs, or a table of two columns; with none, the set-up's nodes",
+    ),
+    Parameter::optional("y", "the measured values"),
+    Parameter::named(
+        "degree",
+        "the degree, or `\"auto\"` for the one with the least leave-one-out error",
+    ),
+    Parameter::named("powers", "the powers of x to use, such as `[1, 3]`, in place of a degree"),
+    Parameter::named(
+        "sigma",
+        "known deviations of the noise: a number, a vector or a formula in x",
     )
-    .example("f = fit [0, 1, 2, 3, 4] [0.1, 0.9, 4.2, 8.8, 16.1] degree=2\nf\nf(2.5)")
-    .see(&["predict", "anova", "residuals", "load", "save"])];
+    .of_kind(Kind::DataOrFunction),
+    Parameter::named("cov", "the known covariance of the noise: a matrix or a function `k(s, t)`")
+        .of_kind(Kind::Kernel),
+    Parameter::named("weights", "relative weights: a vector or a formula in x")
+        .of_kind(Kind::DataOrFunction),
+    Parameter::named("ridge", "the weight λ of a penalty on the coefficients of x, x², …; 0"),
+    Parameter::flag("noisy", "add one draw of the set-up's noise to its target"),
+    Parameter::named("seed", "the seed of that draw"),
+])
+.formula(
+    r"\min_c \sum_i w_i \Big(y_i - \sum_k c_k x_i^k\Big)^2 + \lambda \sum_{k \ge 1} c_k^2",
+    "min Σ w_i (y_i − Σ c_k x_i^k)² + λ Σ_{k≥1} c_k²",
+)
+.details(
+    "A fit of data takes nothing from the set-up. With `sigma=` or `cov=` it is \
+         weighted by that noise, and standard errors are not rescaled; otherwise the \
+         noise is estimated from the residuals. Rows with a missing value are left out, \
+         with a warning. The fields are `.coeffs` (of powers of x, constant first), \
+         `.stderr`, `.cov`, `.pvalues`, `.sigma`, `.rss`, `.r2`, `.residuals`, `.fitted`, \
+         `.x`, `.y`, `.loocv`, `.aic`, `.bic`, `.degree` and `.n`. `f(t)` evaluates the \
+         fit, and it acts as a polynomial.",
+)
+.example(
+    "f = fit [0, 1, 2, 3, 4] [0.1, 0.9, 4.2, 8.8, 16.1] degree=2\n\
+         f\n\
+         f(2.5)",
+)
+.see(&["predict", "anova", "residuals", "load", "save"])];
 
 /// What is to be fitted, wherever it came from.
 struct Sample {
@@ -55,7 +80,11 @@ fn fit(call: &mut Call) -> Result<Value> {
     let fit = match model(call, degree)? {
         Some(model) => Fit::new(&data, model.with_ridge(ridge)?)?,
         None => {
-            notes.push("the degree was chosen from these data, so standard errors and p-values are optimistic".into());
+            notes.push(
+                "the degree was chosen from these data, so standard errors and p-values are \
+                 optimistic"
+                    .into(),
+            );
             Fit::with_best_degree(&data, ridge)?
         }
     };
@@ -86,7 +115,8 @@ fn model(call: &Call, default: Option<usize>) -> Result<Option<Model>> {
             powers.blame(Model::with_powers(listed).map(Some))
         }
         (None, None) => {
-            let advice = "add `degree=1` for a line, `degree=\"auto\"` to let the data choose, or `powers=[1, 3]`";
+            let advice = "add `degree=1` for a line, `degree=\"auto\"` to let the data choose, or \
+                 `powers=[1, 3]`";
             Ok(Some(Model::degree(
                 default.ok_or_else(|| Diagnostic::new("`fit` needs a degree").help(advice))?,
             )?))
@@ -226,7 +256,10 @@ fn simulated(call: &mut Call) -> Result<Sample> {
 /// The set-up's noise counts as known only where its weights are those that the noise calls for.
 fn scatter_of(experiment: &Experiment) -> Result<(Scatter, Option<&'static str>)> {
     let noise = experiment.noise.as_ref().filter(|noise| !noise.is_zero());
-    let note = noise.map(|_| "the weights do not match the noise, so these standard errors are rough; `covariance` and `error` are exact");
+    let note = noise.map(|_| {
+        "the weights do not match the noise, so these standard errors are rough; \
+         `covariance` and `error` are exact"
+    });
     Ok(match (&experiment.weights, noise) {
         (Weights::Gls, _) => (Scatter::Noise(experiment.checked_noise()?.clone()), None),
         (Weights::Equal, Some(noise)) if noise.is_white() => (Scatter::Noise(noise.clone()), None),

@@ -40,7 +40,11 @@ impl FitValue {
         };
         let needed = self.digits_to_reproduce(&coefficients, digits)?;
         if needed > 17 {
-            notes.push("in powers of x, the terms cancel so far that even these digits do not reproduce the fit; call it, or `save` it as code".into());
+            notes.push(
+                "in powers of x, the terms cancel so far that even these digits do not \
+                 reproduce the fit; call it, or `save` it as code"
+                    .into(),
+            );
         }
         let table = self.coefficient_table()?;
         let mut grid = table.grid(digits);
@@ -139,7 +143,11 @@ impl FitValue {
             );
         }
         if data.noise().is_none() && fit.is_exact()? {
-            notes.push("the fit is exact, so there is no noise to estimate and there are no standard errors".into());
+            notes.push(
+                "the fit is exact, so there is no noise to estimate and there are no standard \
+                 errors"
+                    .into(),
+            );
             return Ok(report);
         }
         self.quality(report, digits)

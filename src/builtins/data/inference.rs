@@ -20,20 +20,43 @@ pub const BUILTINS: &[Builtin] = &[
             Parameter::required("at", "a point or a vector"),
             Parameter::named("level", "the chance that the interval covers the truth; 0.95"),
             Parameter::flag("observation", "for a new measurement, and not for the curve"),
-            Parameter::named("sigma", "the deviation of that measurement's noise; the fit's own, at weight 1").of_kind(Kind::DataOrFunction),
+            Parameter::named(
+                "sigma",
+                "the deviation of that measurement's noise; the fit's own, at weight 1",
+            )
+            .of_kind(Kind::DataOrFunction),
         ])
         .details(
-            "The fields are `.value`, `.stderr`, `.lower`, `.upper` and `.extrapolated`. Each interval holds for its \
-             own point. It uses Student's t where the noise is estimated, and the normal law where it is known.",
+            "The fields are `.value`, `.stderr`, `.lower`, `.upper` and `.extrapolated`. Each \
+         interval holds for its own point. It uses Student's t where the noise is \
+         estimated, and the normal law where it is known.",
         )
-        .example("f = fit [0, 1, 2, 3, 4] [0, 1, 1, 3, 4] degree=1\npredict f [2, 6]\npredict f 2 observation")
+        .example(
+            "f = fit [0, 1, 2, 3, 4] [0, 1, 1, 3, 4] degree=1\n\
+         predict f [2, 6]\n\
+         predict f 2 observation",
+        )
         .see(&["fit"]),
-    Builtin::command("anova", "The F test of whether the larger of two nested fits is needed.", anova)
-        .takes(&[Parameter::required("first", "a fit"), Parameter::required("second", "a fit of the same data, with more or fewer powers")])
-        .formula(r"F = \frac{(\mathrm{rss}_0 - \mathrm{rss}_1)/(p_1 - p_0)}{\mathrm{rss}_1/(n - p_1)}", "F = ((rss₀ − rss₁)/(p₁ − p₀)) / (rss₁/(n − p₁))")
-        .details("The fields are `.f` and `.pvalue`. A small p-value speaks for the larger fit.")
-        .example("xs = 0..5\nys = [0.1, 0.9, 4.2, 8.8, 16.1, 25.2]\nanova fit(xs, ys, degree=1) fit(xs, ys, degree=2)")
-        .see(&["fit"]),
+    Builtin::command(
+        "anova",
+        "The F test of whether the larger of two nested fits is needed.",
+        anova,
+    )
+    .takes(&[
+        Parameter::required("first", "a fit"),
+        Parameter::required("second", "a fit of the same data, with more or fewer powers"),
+    ])
+    .formula(
+        r"F = \frac{(\mathrm{rss}_0 - \mathrm{rss}_1)/(p_1 - p_0)}{\mathrm{rss}_1/(n - p_1)}",
+        "F = ((rss₀ − rss₁)/(p₁ − p₀)) / (rss₁/(n − p₁))",
+    )
+    .details("The fields are `.f` and `.pvalue`. A small p-value speaks for the larger fit.")
+    .example(
+        "xs = 0..5\n\
+         ys = [0.1, 0.9, 4.2, 8.8, 16.1, 25.2]\n\
+         anova fit(xs, ys, degree=1) fit(xs, ys, degree=2)",
+    )
+    .see(&["fit"]),
     Builtin::command("residuals", "The data less the fit, which plots against x.", residuals)
         .takes(&[Parameter::required("fit", "a fit")])
         .example("f = fit [0, 1, 2, 3, 4] [0, 1, 1, 3, 4] degree=1\nplot residuals(f)")
@@ -113,7 +136,10 @@ impl Predicted {
         report.blocks.extend(self.table()?.preview(digits, 40).blocks);
         if self.is_outside.contains(&true) {
             let range = self.of.range(digits);
-            report = report.note(format!("the data have {range}; beyond that, the interval holds only if the polynomial still does"));
+            report = report.note(format!(
+                "the data have {range}; beyond that, the interval holds only if the polynomial \
+                 still does"
+            ));
         }
         Ok(report)
     }

@@ -11,31 +11,56 @@ use crate::interpreter::{
 use crate::number;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::command("load", "Reads a CSV, TSV, blank-separated, JSON or xlsx file into a table.", load)
-        .takes(&[
-            Parameter::required("file", "the path, relative to the script"),
-            Parameter::named("sheet", "a workbook's sheet, by name or index; the first with a table"),
-            Parameter::named("separator", "the character between cells, `\"tab\"`, or `\" \"` for any blanks"),
-            Parameter::named("decimal", "the decimal mark, `\".\"` or `\",\"`"),
-            Parameter::named("dates", "the order in 01/02/2024: `\"dmy\"` or `\"mdy\"`"),
-            Parameter::named("header", "the line that names the columns, counted from 1; `true` for the first, `false` for none"),
-            Parameter::named("skip", "how many lines to pass over at the top"),
-            Parameter::named("rows", "how many rows of data to read"),
-            Parameter::named("missing", "further marks for a missing value, such as `-999` or `[\"bad\", \"off\"]`"),
-            Parameter::named("text", "columns to keep as words, by name or index"),
-            Parameter::named("comments", "`false` to read lines that start with #, % or // as rows"),
-            Parameter::named("encoding", "that of a file with no byte order mark, such as `\"windows-1252\"`; UTF-8"),
-        ])
-        .details(
-            "The separator, decimal mark, header and each column's kind are worked out from the file; the options \
-             are for when an error asks for one. `t.speed`, `t[\"J-D\"]` and `t[0]` are columns, `t[t.speed > 10]` \
-             and `t[0..4]` are rows, and `t[rows, columns]` picks both. An empty or marked cell is `nan`. Dates \
-             count days since 1970-01-01, and times of day count seconds.",
-        )
-        .example("save table(a=[1, 2, 3], b=[2, 4, 7]) \"pairs.csv\"\nt = load \"pairs.csv\"\nt[t.b > 2]")
-        .see(&["fit", "save", "date"]),
+    Builtin::command(
+        "load",
+        "Reads a CSV, TSV, blank-separated, JSON or xlsx file into a table.",
+        load,
+    )
+    .takes(&[
+        Parameter::required("file", "the path, relative to the script"),
+        Parameter::named("sheet", "a workbook's sheet, by name or index; the first with a table"),
+        Parameter::named(
+            "separator",
+            "the character between cells, `\"tab\"`, or `\" \"` for any blanks",
+        ),
+        Parameter::named("decimal", "the decimal mark, `\".\"` or `\",\"`"),
+        Parameter::named("dates", "the order in 01/02/2024: `\"dmy\"` or `\"mdy\"`"),
+        Parameter::named(
+            "header",
+            "the line that names the columns, counted from 1; `true` for the first, `false` \
+                 for none",
+        ),
+        Parameter::named("skip", "how many lines to pass over at the top"),
+        Parameter::named("rows", "how many rows of data to read"),
+        Parameter::named(
+            "missing",
+            "further marks for a missing value, such as `-999` or `[\"bad\", \"off\"]`",
+        ),
+        Parameter::named("text", "columns to keep as words, by name or index"),
+        Parameter::named("comments", "`false` to read lines that start with #, % or // as rows"),
+        Parameter::named(
+            "encoding",
+            "that of a file with no byte order mark, such as `\"windows-1252\"`; UTF-8",
+        ),
+    ])
+    .details(
+        "The separator, decimal mark, header and each column's kind are worked out from \
+         the file; the options are for when an error asks for one. `t.speed`, \
+         `t[\"J-D\"]` and `t[0]` are columns, `t[t.speed > 10]` and `t[0..4]` are rows, \
+         and `t[rows, columns]` picks both. An empty or marked cell is `nan`. Dates count \
+         days since 1970-01-01, and times of day count seconds.",
+    )
+    .example(
+        "save table(a=[1, 2, 3], b=[2, 4, 7]) \"pairs.csv\"\n\
+         t = load \"pairs.csv\"\n\
+         t[t.b > 2]",
+    )
+    .see(&["fit", "save", "date"]),
     Builtin::function("date", "The number that `load` gives for a date or a time of day.", date)
-        .takes(&[Parameter::required("text", "a date such as `\"2024-01-31 18:00\"`, or a time such as `\"18:00\"`")])
+        .takes(&[Parameter::required(
+            "text",
+            "a date such as `\"2024-01-31 18:00\"`, or a time such as `\"18:00\"`",
+        )])
         .details("A date counts days since 1970-01-01, and a time alone counts seconds.")
         .example("date(\"2024-03-01\") - date(\"2024-02-01\")")
         .see(&["load"]),

@@ -11,20 +11,32 @@ use crate::numerics::{Interval, Polynomial};
 use crate::output::Figure;
 use crate::{files, number};
 
-pub const BUILTINS: &[Builtin] = &[Builtin::command("save", "Writes a value to a file, in the format of its ending.", save)
-    .takes(&[
-        Parameter::required("value", "a number, vector, matrix, table, result, plot, polynomial or fit"),
-        Parameter::required("file", "the path, relative to the script"),
-        Parameter::named("on", "for code, the interval on which it is valid; that of the fit or polynomial"),
-    ])
-    .details(
-        "`.csv`, `.tsv` and `.json` keep every digit, and `load` reads them back exactly. `.md` and `.tex` are \
-         tables for a document, rounded as `digits` says. `.png`, `.svg` and `.pdf` are plots. `.c` and `.py` hold \
-         a polynomial or fit as a function in a centred, scaled variable, named after the file. If writing fails, \
+pub const BUILTINS: &[Builtin] =
+    &[Builtin::command("save", "Writes a value to a file, in the format of its ending.", save)
+        .takes(&[
+            Parameter::required(
+                "value",
+                "a number, vector, matrix, table, result, plot, polynomial or fit",
+            ),
+            Parameter::required("file", "the path, relative to the script"),
+            Parameter::named(
+                "on",
+                "for code, the interval on which it is valid; that of the fit or polynomial",
+            ),
+        ])
+        .details(
+            "`.csv`, `.tsv` and `.json` keep every digit, and `load` reads them back exactly. \
+         `.md` and `.tex` are tables for a document, rounded as `digits` says. `.png`, \
+         `.svg` and `.pdf` are plots. `.c` and `.py` hold a polynomial or fit as a \
+         function in a centred, scaled variable, named after the file. If writing fails, \
          an older file of that name stays as it was.",
-    )
-    .example("f = fit [0, 1, 2, 3] [1, 3, 4, 8] degree=1\nsave f \"line.csv\"\nsave f \"line.c\"")
-    .see(&["load", "plot", "table"])];
+        )
+        .example(
+            "f = fit [0, 1, 2, 3] [1, 3, 4, 8] degree=1\n\
+         save f \"line.csv\"\n\
+         save f \"line.c\"",
+        )
+        .see(&["load", "plot", "table"])];
 
 fn save(call: &mut Call) -> Result<Value> {
     let (argument, file) = (call.required("value")?.clone(), call.required("file")?.clone());
@@ -49,9 +61,14 @@ fn save(call: &mut Call) -> Result<Value> {
             return crate::builtins::plot::save(call, &argument, &path).map(|()| Value::Nothing);
         }
         _ => {
-            return Err(Diagnostic::new("`save` goes by the file's ending, and does not know this one")
-                .at(&file.span)
-                .help("use .csv, .tsv, .json, .md or .tex for data, .png, .svg or .pdf for a plot, .c or .py for a polynomial"));
+            return Err(Diagnostic::new(
+                "`save` goes by the file's ending, and does not know this one",
+            )
+            .at(&file.span)
+            .help(
+                "use .csv, .tsv, .json, .md or .tex for data, .png, .svg or .pdf for a \
+                     plot, .c or .py for a polynomial",
+            ));
         }
     };
     file.blame(written.map_err(|error| file_failure("save", &path, error)))?;
@@ -92,8 +109,10 @@ fn table(value: &Value) -> Result<Table> {
         return Ok(Table::new((0..view.ncols()).map(column).collect())?);
     }
     value.object().map(of_fields).transpose()?.flatten().ok_or_else(|| {
-        Diagnostic::new(format!("{} cannot be saved as a table", value.describe()))
-            .help("a table takes numbers, vectors, matrices and results; a plot goes to .png, .svg or .pdf")
+        Diagnostic::new(format!("{} cannot be saved as a table", value.describe())).help(
+            "a table takes numbers, vectors, matrices and results; a plot goes to .png, \
+                 .svg or .pdf",
+        )
     })
 }
 

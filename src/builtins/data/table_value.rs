@@ -6,9 +6,10 @@ use crate::interpreter::{Diagnostic, Key, Keys, List, Object, Result, Value, sug
 use crate::number::counted;
 use crate::output::{Figure, Output, Panel, Series, View};
 
-/// A longer table shows only its ends, unless the user has built it row by row.
+/// A longer table shows only its ends.
 const MOST_LOADED_ROWS: usize = 20;
 const MOST_BUILT_ROWS: usize = 100;
+const MOST_PRINTED_ROWS: usize = 100_000;
 
 pub struct TableValue {
     pub table: Table,
@@ -130,7 +131,11 @@ impl Object for TableValue {
 
     fn show(&self, digits: usize) -> Result<Vec<Output>> {
         // `print` asks for every digit, and means every row.
-        let most = if self.is_data && digits < 17 { MOST_LOADED_ROWS } else { MOST_BUILT_ROWS };
+        let most = match (digits, self.is_data) {
+            (17.., _) => MOST_PRINTED_ROWS,
+            (_, true) => MOST_LOADED_ROWS,
+            (_, false) => MOST_BUILT_ROWS,
+        };
         Ok(self.table.preview(digits, most).into())
     }
 

@@ -18,7 +18,7 @@ use super::split::{Cursor, count_line_ends};
 use super::{Options, Reading};
 use crate::data::cell::{self, Clues, Style};
 use crate::data::{Cells, DecimalMark, TimeUnit};
-use crate::numerics::limits::check_size;
+use crate::numerics::limits;
 use crate::numerics::monitor::Task;
 
 /// The bytes of the head, and of each piece, which stays in a core's cache.
@@ -60,7 +60,11 @@ pub fn read<'a>(path: &Path, size: u64, options: &'a Options) -> Option<Reading<
     let room: Vec<usize> = pieces.par_iter().map_init(window, count).collect::<Option<_>>()?;
     let known = reading.columns.first()?.column.rows();
     let rows = known + room.iter().sum::<usize>();
-    check_size(rows as f64 * reading.columns.len() as f64, "this table").ok()?;
+    let size =
+        |typed: &Typed| if typed.column.values().is_some() { 1 } else { size_of::<String>() / 8 };
+    // The columns are taken one by one, in a way that cannot fail softly, so try for all at once.
+    limits::reserve::<f64>(rows.checked_mul(reading.columns.iter().map(size).sum())?, "this table")
+        .ok()?;
 
     let separator = reading.separator?;
     let fill = |window: &mut Window, (piece, mut targets): (Range<u64>, Vec<Target>)| {

@@ -69,11 +69,10 @@ pub fn in_comment(comment: &str, separator: Option<u8>, width: usize) -> Option<
 
 /// The `width` names in a line, which may have a label such as "Data:", and blanks within names.
 fn in_line(line: &str, separator: u8, width: usize) -> Option<Vec<String>> {
+    let is_labelled = split::cells(line, separator)[0].ends_with(':');
+    let line =
+        if is_labelled { line.split_once(':').filter(|_| width > 1)?.1.trim_start() } else { line };
     let cells = split::cells(line, separator);
-    if cells[0].ends_with(':') {
-        let rest = line.split_once(':')?.1.trim_start();
-        return in_line(rest, separator, width).filter(|_| width > 1);
-    }
     if separator != BLANKS {
         return (cells.len() == width).then(|| names(cells));
     }
@@ -126,7 +125,8 @@ fn is_unit(text: &str) -> bool {
     const PREFIXED: &str =
         "m g s A K mol cd Hz N Pa J W C V F Ω S T H L l eV bar Wh Ah Ohm ohm rad M";
     const OTHERS: &str = "% ppm ppb deg degC degF dB dBm min h hr sec d day days yr year years in \
-        ft mph rpm psi lb atm Torr mmHg au a.u. AU counts count volts volt amps second seconds metres meters";
+        ft mph rpm psi lb atm Torr mmHg au a.u. AU counts count volts volt amps \
+        second seconds metres meters";
     let is_simple = |part: &str| {
         let part = part.trim_end_matches(|c: char| c.is_numeric() || "^-⁻".contains(c));
         let bare = part.strip_prefix(['p', 'n', 'u', 'µ', 'μ', 'm', 'c', 'h', 'k', 'M', 'G']);

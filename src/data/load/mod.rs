@@ -109,12 +109,17 @@ pub fn parse(bytes: &[u8], options: &Options) -> Result<Loaded> {
     if text.bytes().take(64).filter(|byte| *byte < 9).count() > 3 {
         return Err(Error::content(
             "it holds binary data, not text",
-            "save it as CSV or xlsx; for UTF-16 with no byte order mark, add `encoding=\"utf-16le\"`",
+            "save it as CSV or xlsx; for UTF-16 with no byte order mark, add \
+                 `encoding=\"utf-16le\"`",
         ));
     }
     let mut reading = Reading::of_text(&text, options)?;
     if has_replacements {
-        reading.notes.push("bytes that are not UTF-8 are shown as �; `encoding=\"windows-1252\"` reads a file from Excel on Windows".into());
+        reading.notes.push(
+            "bytes that are not UTF-8 are shown as �; `encoding=\"windows-1252\"` reads a \
+             file from Excel on Windows"
+                .into(),
+        );
     }
     reading.finish()
 }

@@ -14,8 +14,8 @@ use crate::data::{DecimalMark, Result};
 /// Of those that do equally well, the last is taken.
 const CANDIDATES: [u8; 5] = [BLANKS, b'|', b',', b';', b'\t'];
 
-/// The separator of a text with only one column.
-pub const NONE: u8 = b'\n' + 1;
+/// For a text with only one column: a vertical tab, which no file has.
+const NONE: u8 = b'\x0b';
 
 /// The rows at the end of the sample that are scored, and the weight of each beside the next.
 const SCORED_ROWS: usize = 40;

@@ -111,7 +111,10 @@ impl Layout {
             sheet.rows(0..start).filter(is_numbers).map(|row| row.line).collect();
         if !lines.is_empty() {
             let lines = listed(&lines, sheet.line_noun());
-            self.notes.push(format!("numbers above the table are left out, on {lines}; `header=` and `rows=` pick another table"));
+            self.notes.push(format!(
+                "numbers above the table are left out, on {lines}; `header=` and `rows=` pick \
+                 another table"
+            ));
         }
     }
 

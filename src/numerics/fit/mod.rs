@@ -186,7 +186,8 @@ impl Fit {
             return Ok(());
         }
         Err(Error::Limit(format!(
-            "the limit for coefficients of powers is degree {MAX_DEGREE_IN_POWERS}; the fit can still be evaluated"
+            "the limit for coefficients of powers is degree {MAX_DEGREE_IN_POWERS}; the fit \
+                 can still be evaluated"
         )))
     }
 
@@ -254,7 +255,8 @@ fn in_range(result: f64, source: f64, what: &str) -> Result<f64> {
     }
     if source != 0.0 && result.abs() < f64::MIN_POSITIVE {
         return Err(Error::Inaccurate(format!(
-            "{what} is too small: it is below 2.2e-308, the end of the range of numbers; use other units"
+            "{what} is too small: it is below 2.2e-308, the end of the range of numbers; \
+                 use other units"
         )));
     }
     Ok(result)

@@ -98,7 +98,8 @@ impl Model {
         let there = if distinct == 1 { "is 1".into() } else { format!("are {distinct}") };
         Err(Error::Invalid(if self.is_complete() {
             format!(
-                "degree {} needs {needed} distinct values of x, but there {there}: the highest possible degree is {}",
+                "degree {} needs {needed} distinct values of x, but there {there}: the \
+                     highest possible degree is {}",
                 needed - 1,
                 distinct - 1
             )

@@ -69,7 +69,9 @@ impl Fit {
             None => self.residual_deviation(),
             Some(noise) if noise.is_white() => Ok(noise.deviations().at(0)),
             Some(_) => Err(Error::Invalid(
-                "the noise differs from point to point, so give that of the new observation with `sigma=`".into(),
+                "the noise differs from point to point, so give that of the new observation \
+                     with `sigma=`"
+                    .into(),
             )),
         }
     }

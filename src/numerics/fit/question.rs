@@ -19,9 +19,6 @@ const BLOCK: usize = 496;
 /// Up to this many entries in P, even 75 digits take no noticeable time.
 const SMALL: usize = 1 << 11;
 
-/// The share of its floor below which a number is only rounding error, and is given as 0.
-const NOISE: f64 = 1e-12;
-
 #[derive(Clone, Copy)]
 pub enum Question<'a> {
     /// The coefficients of the powers of x.
@@ -66,7 +63,9 @@ impl Question<'_> {
         let size = problem.data.count().max(points).saturating_mul(problem.model.highest() + 1);
         match settle(&Asked { problem, question: self, size }, what, size) {
             Err(Error::Inaccurate(_)) if !problem.model.is_complete() => Err(Error::Inaccurate(
-                "these powers are not independent at these values of x, or too nearly so; leave one out".into(),
+                "these powers are not independent at these values of x, or too nearly so; \
+                     leave one out"
+                    .into(),
             )),
             settled => settled.map(|(values, ())| values),
         }
@@ -127,7 +126,7 @@ impl<T: Real> Run<'_, T> {
         {
             *c = *c + trend.high.into() + trend.low.into();
         }
-        Ok(cleaned(coefficients, self.typical() * self.negligible()))
+        Ok(self.cleaned(coefficients, self.typical() * self.negligible()))
     }
 
     fn deviations(&self) -> Result<Answer<T>> {
@@ -151,7 +150,7 @@ impl<T: Real> Run<'_, T> {
         let correlations = Matrix::from_fn(products.rows, products.rows, |i, j| {
             products[i][j] * (inverses[i] * inverses[j])
         })?;
-        Ok(cleaned(correlations.entries, 1e-3.into()))
+        Ok(Answer::above(correlations.entries, vec![1e-3.into()]))
     }
 
     fn expansion(&self, basis: &Basis) -> Result<Answer<T>> {
@@ -183,7 +182,7 @@ impl<T: Real> Run<'_, T> {
         let least = self.typical() * self.negligible();
         Ok(match typical * self.pointwise() {
             floor if floor > least => Answer::above(residuals, vec![floor]),
-            _ => cleaned(residuals, least),
+            _ => self.cleaned(residuals, least),
         })
     }
 
@@ -194,7 +193,7 @@ impl<T: Real> Run<'_, T> {
     }
 
     fn norms(&self, norms: Vec<T>) -> Answer<T> {
-        cleaned(norms, self.typical() * self.solution.mass.sqrt() * self.negligible())
+        self.cleaned(norms, self.typical() * self.solution.mass.sqrt() * self.negligible())
     }
 
     fn distance(&self, other: &Solution<T>) -> Result<Answer<T>> {
@@ -233,7 +232,7 @@ impl<T: Real> Run<'_, T> {
             }
             Ok(residuals)
         })?;
-        Ok(cleaned(vec![norm / solution.mass.sqrt()], self.typical() * self.negligible()))
+        Ok(self.cleaned(vec![norm / solution.mass.sqrt()], self.typical() * self.negligible()))
     }
 
     /// Column j is the functional that gives the coefficient of the power j.
@@ -292,10 +291,11 @@ impl<T: Real> Run<'_, T> {
     fn pointwise(&self) -> T {
         T::from(if self.is_small { 1e-9 } else { 1e-1 })
     }
-}
 
-fn cleaned<T: Real>(mut values: Vec<T>, floor: T) -> Answer<T> {
-    let noise = floor * NOISE.into();
-    values.iter_mut().filter(|value| value.abs() < noise).for_each(|value| *value = T::ZERO);
-    Answer::above(values, vec![floor])
+    /// Numbers above a floor, with 0 for those so far below it that they may be rounding error.
+    fn cleaned(&self, mut values: Vec<T>, floor: T) -> Answer<T> {
+        let noise = floor * T::from(if self.is_small { 1e-6 } else { 1e-12 });
+        values.iter_mut().filter(|value| value.abs() < noise).for_each(|value| *value = T::ZERO);
+        Answer::above(values, vec![floor])
+    }
 }

@@ -210,8 +210,9 @@ impl<T: Real> Solution<T> {
         residuals
     }
 
-    /// A and B, for which AᵀB is VᵀH⁻¹V. With `of_noise` it is the covariance of the functionals V
-    /// under noise of covariance W⁻¹, which differs only with a ridge. B is `None` if it equals A.
+    /// A and B, for which AᵀB is VᵀH⁻¹V. With `of_noise` it is the covariance of the
+    /// functionals V under noise of covariance W⁻¹, which differs only with a ridge. B is `None`
+    /// if it equals A.
     pub fn halves(&self, v: Matrix<T>, of_noise: bool) -> Result<(Matrix<T>, Option<Matrix<T>>)> {
         let Some(system) = &self.system else { return Ok((v, None)) };
         let mut a = rows(v, &system.terms)?.transpose()?;

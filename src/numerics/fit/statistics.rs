@@ -107,12 +107,16 @@ impl Fit {
     pub(super) fn leave_one_out_root(&self) -> Result<f64> {
         if self.data().is_correlated() {
             return Err(Error::Invalid(
-                "a leave-one-out error needs independent noise; with correlated noise, compare fits by AIC".into(),
+                "a leave-one-out error needs independent noise; with correlated noise, \
+                     compare fits by AIC"
+                    .into(),
             ));
         }
         if !self.can_spare_any_pair() {
             return Err(Error::Invalid(
-                "there is no leave-one-out error: without one of its points the fit would be undetermined".into(),
+                "there is no leave-one-out error: without one of its points the fit would \
+                     be undetermined"
+                    .into(),
             ));
         }
         Ok(self.ask(Question::LeaveOneOut)?[0])
