@@ -59,10 +59,12 @@ fn block(block: &Block, math: Typesetter) -> String {
     let div = |style: &str, inner: &str| format!(r#"<div style="{style}">{inner}</div>"#);
     match block {
         Block::Headline(text) => div(
-            "font-weight:600;font-size:1.1em;margin:0.2em 0;white-space:pre-wrap",
+            "font-weight:600;break-after:avoid;font-size:1.1em;margin:0.2em 0;white-space:pre-wrap",
             &escape(text),
         ),
-        Block::Heading(text) => div("font-weight:600;margin:1em 0 0.2em", &escape(text)),
+        Block::Heading(text) => {
+            div("font-weight:600;break-after:avoid;margin:1em 0 0.2em", &escape(text))
+        }
         Block::Paragraph(pieces) => {
             div("margin:0.4em 0", &pieces.iter().map(|p| inline(p, math)).collect::<String>())
         }
