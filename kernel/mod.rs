@@ -62,7 +62,10 @@ async fn serve(connection: &ConnectionInfo) -> Result<(), Box<dyn Error>> {
     let (queue, queued) = mpsc::channel();
     let (has_ended, ended) = oneshot::channel();
     let shell = Shell::new(session, cell.clone(), queued);
-    std::thread::Builder::new().spawn(move || has_ended.send(shell.serve()))?;
+    std::thread::Builder::new().spawn(move || {
+        shell.serve();
+        has_ended.send(())
+    })?;
 
     let mut ticks = interval(Meter::PERIOD);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
@@ -71,7 +74,8 @@ async fn serve(connection: &ConnectionInfo) -> Result<(), Box<dyn Error>> {
         tokio::select! {
             Some(request) = requests.recv() => match request.kind() {
                 "shutdown_request" => {
-                    break request.answer(json!({ "restart": request.flag("restart", false) }));
+                    request.answer(json!({ "restart": request.flag("restart", false) }));
+                    break;
                 }
                 "interrupt_request" => {
                     cell.interrupt();

@@ -31,7 +31,7 @@ const GREETING: &str = concat!(
     basis legendre 30
     error sigma=0.1
 
-`help` shows more, Tab completes, Ctrl-R searches the history, and `quit` leaves.
+`help` shows more, Tab completes, and `quit` leaves.
 "
 );
 
