@@ -78,3 +78,10 @@ fn bad_set_ups_are_refused_with_the_cause() {
         assert!(message.contains(cause), "{code}: {message}");
     }
 }
+
+#[test]
+fn a_target_whose_formula_cancels_keeps_its_digits() {
+    // The mean of x² at the ends is 1, and E[(X² − 1)²] = 8/15.
+    let code = "nodes [-1, 1]; basis 0; target (1e12 + x^2/3 - 1e12)*3; print bias2, bias2(at=0.5)";
+    assert_prints(code, &[8.0 / 15.0, 0.5625], 1e-12);
+}

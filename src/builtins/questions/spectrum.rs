@@ -58,9 +58,9 @@ pub const BUILTINS: &[Builtin] = &[
             "λ_min min(w_i/d_i) ≤ σ² ≤ λ_max max(w_i/d_i)",
         )
         .details(
-            "d_i are the quadrature weights, and λ the eigenvalues of G = AᵀDA. Fields: `.lower`, `.smallest`, \
-         `.largest`, `.upper`, and `.exact`, which is true when G is the identity, as it \
-         is for Gauss nodes and their own orthonormal basis.",
+            "d_i are the quadrature weights, and λ the eigenvalues of G = AᵀDA. Fields: \
+         `.lower`, `.smallest`, `.largest`, `.upper`, and `.exact`, which is true when G \
+         is the identity, as it is for Gauss nodes and their own basis.",
         )
         .example("nodes gauss 9\nbasis legendre 4\nbounds")
         .see(&["svd", "gram", "gauss"]),

@@ -7,16 +7,18 @@
 use std::sync::Arc;
 
 use super::discrete::Coordinates;
-use super::residual::{Accuracy, Residuals, Target};
+use super::residual::{Accuracy, FORMULA, Residuals, Target};
 use super::solver::{Question, Solver};
 use super::{Experiment, Noise, check_count, check_finite, total};
 use crate::number;
+use super::weights::BLOCK;
+use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::{Matrix, dot};
 use crate::numerics::precision::Answer;
-use crate::numerics::real::{Real, lifted};
+use crate::numerics::real::{Double, Real, lifted};
 use crate::numerics::{Basis, Error, Function, Polynomial, Recurrence, Result, Rule};
 
-/// The relative error that is assumed of a target's values.
+/// The least relative error that is assumed of a target's values.
 const ROUNDING: f64 = 2.0 * f64::EPSILON;
 
 /// A residual whose square is near the bottom of the range of `f64`.
@@ -80,7 +82,7 @@ impl Experiment {
             return Ok(squares.iter().zip(&atoms.w).map(|(square, w)| square * w).sum());
         }
         let samples = self.samples()?;
-        let estimate = self.rounded_bias2(&**target, &samples, variance);
+        let estimate = self.rounded_bias2(target, &samples, variance);
         refined(estimate, &samples, Target::precise(target), |target| {
             Ok(vec![self.precise_bias2(target)?])
         })
@@ -88,17 +90,16 @@ impl Experiment {
     }
 
     fn rounded_bias2(
-        &self,
-        target: &dyn Function,
-        samples: &[f64],
+        &self, target: &Arc<dyn Function>, samples: &[f64],
         variance: f64,
     ) -> Result<Vec<Estimate>> {
         let coefficients = self.ask("the bias", InLaw(samples, self.law()?))?.0;
         let own_noise = (8.0 * ROUNDING).powi(2) * dot(&coefficients, &coefficients);
-        let noise = self.variance_under(Some(&rounding(samples)?))? + own_noise;
+        let rounding = Noise::per_node(rounding_errors(target, &self.nodes, samples)?)?;
+let noise = self.variance_under(Some(&rounding))? + own_noise;
         let fit =
             Polynomial::new(&Basis::orthonormal(&self.measure, self.degree())?, coefficients)?;
-        Ok(vec![Estimate { bias2: self.measure.squared_distance(target, &fit)?, noise, variance }])
+        Ok(vec![Estimate { bias2: self.measure.squared_distance(&**target, &fit)?, noise, variance }])
     }
 
     /// The fit's error is a polynomial, which the law's Gauss rule measures exactly. A few draws of X
@@ -120,8 +121,10 @@ impl Experiment {
         };
         let (samples, truth) = (self.samples()?, sample(&**target, points)?);
         let estimate = || {
-            let mut noises = self.variance_at_under(points, Some(&rounding(&samples)?))?;
-            noises.iter_mut().zip(truth).for_each(|(noise, y)| *noise += (ROUNDING * y).powi(2));
+            let rounding = Noise::per_node(rounding_errors(target, &self.nodes, &samples)?)?;
+let mut noises = self.variance_at_under(points, Some(&rounding))?;
+let own = rounding_errors(target, points, &truth)?;
+noises.iter_mut().zip(own).for_each(|(noise, error)| *noise += error * error);
             let floors: Vec<f64> = noises.iter().map(|noise| 1e11 * noise.sqrt()).collect();
             let parts =
                 squares(Target::rounded(target), &floors)?.into_iter().zip(noises).zip(variances);
@@ -146,9 +149,14 @@ impl Experiment {
     }
 }
 
-/// The rounding of the samples, as noise.
-fn rounding(samples: &[f64]) -> Result<Noise> {
-    Noise::per_node(samples.iter().map(|y| ROUNDING * y.abs()).collect::<Vec<f64>>())
+/// How far the target's `values` may be from the truth. A formula may cancel, as `1 - cos(x)` does.
+fn rounding_errors(target: &Arc<dyn Function>, points: &[f64], values: &[f64]) -> Result<Vec<f64>> {
+    let target = Target::precise(target).unwrap_or_else(|| Target::rounded(target));
+    Blocks::new::<f64>(points.len(), BLOCK, FORMULA)?.concat(|block| {
+        let precise: Vec<Double> = target.values(&lifted(&points[block.clone()]))?;
+        let error = |(precise, &value): (Double, &f64)| (precise + -value).high.abs().max(ROUNDING * value.abs());
+        Ok(precise.into_iter().zip(&values[block]).map(error).collect())
+    })
 }
 
 /// The `estimates` if they are sharp, else what `refine` makes of the `precise` target, else the

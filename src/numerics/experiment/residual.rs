@@ -12,7 +12,7 @@ use crate::numerics::real::{Double, Real, lifted};
 use crate::numerics::{Function, Interval, Landmarks, Precise, Result};
 
 /// Multiplications that take as long as a typical formula.
-const FORMULA: usize = 2000;
+pub(super) const FORMULA: usize = 2000;
 
 /// A target, and how its values are found.
 #[derive(Clone)]
@@ -34,7 +34,7 @@ impl Target {
             .map(|_| Self { function: function.clone(), precise: true })
     }
 
-    fn values<T: Real>(&self, points: &[T]) -> Result<Vec<T>> {
+    pub fn values<T: Real>(&self, points: &[T]) -> Result<Vec<T>> {
         let rounded =
             self.function.sample(&points.iter().map(|x| x.to_f64()).collect::<Vec<f64>>())?;
         if !self.precise {
