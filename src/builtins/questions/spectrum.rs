@@ -24,16 +24,20 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(call.setup().experiment(Uses::MATRIX)?.matrix()?.into())
     })
     .formula("A_{ij} = q_j(x_i)", "A[i, j] = q_j(x_i)")
-    .details("It has a row for each node and a column for each degree. The weights are not in \
-         it.")
+    .details(
+        "It has a row for each node and a column for each degree. The weights are not in \
+         it.",
+    )
     .example("nodes [-1, 0.5, 1]\nbasis monomial 2\nmatrix")
     .see(&["gram", "svd", "basis"]),
     Builtin::question("gram", "The matrix of the normal equations.", |call| {
         Ok(call.setup().experiment(Uses::MATRIX)?.gram()?.into())
     })
     .formula(r"A^\mathsf{T} W A", "AᵀWA")
-    .details("An entry below 1e-15 of the diagonal entries in its row and column is given as \
-         0.")
+    .details(
+        "An entry below 1e-15 of the diagonal entries in its row and column is given as \
+         0.",
+    )
     .example("nodes gauss 4\nbasis legendre 3\ngram weights=quadrature")
     .see(&["matrix", "bounds", "weights"]),
     Builtin::question("svd", "The singular values of the weighted matrix, descending.", svd)
@@ -64,15 +68,22 @@ pub const BUILTINS: &[Builtin] = &[
         )
         .example("nodes gauss 9\nbasis legendre 4\nbounds")
         .see(&["svd", "gram", "gauss"]),
-    Builtin::question("interlace", "Singular values before and after adding a node or a degree.", interlace)
-        .takes(&[Parameter::optional("add", "where to add a node of weight 1; else the degree rises by 1")])
-        .details(
-            "By Cauchy's theorem the new values lie between the old. A new node can only \
+    Builtin::question(
+        "interlace",
+        "Singular values before and after adding a node or a degree.",
+        interlace,
+    )
+    .takes(&[Parameter::optional(
+        "add",
+        "where to add a node of weight 1; else the degree rises by 1",
+    )])
+    .details(
+        "By Cauchy's theorem the new values lie between the old. A new node can only \
          raise each of them, and a new degree lowers the smallest. Fields: `.before` and \
          `.after`.",
-        )
-        .example("nodes equispaced 9\nbasis legendre 4\ninterlace add=0.3")
-        .see(&["svd", "amplification"]),
+    )
+    .example("nodes equispaced 9\nbasis legendre 4\ninterlace add=0.3")
+    .see(&["svd", "amplification"]),
 ];
 
 /// The singular values against their rank, on a log axis if they span decades.

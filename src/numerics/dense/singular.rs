@@ -18,6 +18,9 @@ use crate::numerics::{Error, Result, random};
 /// Singular values that are sought side by side.
 const SEARCHES: usize = 32;
 
+/// The bits by which a singular value must stand clear of a rounding of the largest: 10 digits.
+const MARGIN: i64 = 33;
+
 /// The singular values of a matrix, descending, each to 10 digits or more however small it is.
 ///
 /// ```
@@ -65,15 +68,43 @@ pub fn condition_number(matrix: &DMatrix<f64>) -> Result<f64> {
 impl<T: Real> Matrix<T> {
     /// All singular values, descending. Those below the range of `f64` are 0.
     pub fn singular_values(self) -> Result<Vec<T>> {
+        let values = self.rough_singular_values()?;
+        check_resolved(&values).map(|()| values)
+    }
+
+    /// The same for a square matrix whose `inverse` is known too. That gives the small values, so
+    /// half the digits serve.
+    pub fn singular_values_given(self, inverse: Self) -> Result<Vec<T>> {
+        if is_widest::<T>() || largest(&inverse.entries) > 1e290.into() {
+            return self.singular_values();
+        }
+        let reach = T::ONE.scaled(i64::from(T::BITS) - MARGIN);
+        resolved(largest(&self.entries) * largest(&inverse.entries) < reach * reach)?;
+        let mut values = self.rough_singular_values()?;
+        if values[0] < values[values.len() - 1] * reach.scaled(-12) {
+            return Ok(values);
+        }
+        let inverses = inverse.rough_singular_values()?;
+        let middle = (values[0] / inverses[0]).sqrt();
+        check_resolved(&[values[0], middle])?;
+        for (value, inverse) in
+            values.iter_mut().zip(inverses.into_iter().rev()).filter(|(value, _)| **value < middle)
+        {
+            *value = inverse.recip();
+        }
+        Ok(values)
+    }
+
+    /// Each is right to a few roundings of the largest.
+    fn rough_singular_values(self) -> Result<Vec<T>> {
         let tall = if self.rows < self.columns { self.transpose()? } else { self };
         let count = tall.columns;
         let entries = tall.bidiagonalise()?;
         // Only this many digits can resolve values so unequal that the pivots pass the range of `f64`.
-        let values = match T::BITS > 500 {
-            true => bidiagonal_values::<T, Wide<2>>(&entries, count, 0)?,
-            false => bidiagonal_values::<T, f64>(&entries, count, largest(&entries).exponent())?,
-        };
-        check_resolved(&values).map(|()| values)
+        match T::BITS > 500 {
+            true => bidiagonal_values::<T, Wide<2>>(&entries, count, 0),
+            false => bidiagonal_values::<T, f64>(&entries, count, largest(&entries).exponent()),
+        }
     }
 
     /// The diagonal and the entries above it, interleaved, for a matrix that is not wide.
@@ -109,32 +140,29 @@ impl<T: Real> Matrix<T> {
         }
         Ok(entries)
     }
+}
 
-    /// The largest singular value, by the Lanczos bidiagonalisation of Golub and Kahan. Rounding the
-    /// entries moves it by no more than a rounding, so the iteration is in `f64`.
-    pub fn norm(&self) -> Result<T> {
-        let power = largest(&self.entries).exponent();
-        let unit = T::ONE.scaled(-power);
-        let matrix = Matrix::from_fn(self.rows, self.columns, |i, j| (self[i][j] * unit).to_f64())?;
-        resolved(matrix.entries.iter().all(|entry| entry.is_finite()))?;
-        let sides = [matrix.transpose()?, matrix];
+impl Matrix<f64> {
+    /// The largest singular value of a matrix whose largest entry is near 1. The Lanczos iteration
+    /// of Golub and Kahan finds it in a few steps, unless others crowd it.
+    pub fn norm(self) -> Result<f64> {
         let mut stream = random::stream(0, 0);
         let mut vector: Vec<f64> = (0..self.rows).map(|_| stream.random::<f64>() - 0.5).collect();
         let (mut found, mut entries) = ([vec![], vec![]], vec![]);
         orthonormalise(&mut vector, &mut found[1]);
-        let last = 2 * self.rows.min(self.columns);
-        for step in 0..last {
+        let (steps, sides) = (16 + self.rows / 8, [self.transpose()?, self]);
+        for step in 0..steps {
             checkpoint()?;
             let side = &sides[step % 2];
             vector = (0..side.rows).map(|i| dot(&side[i], &vector)).collect();
             let next = orthonormalise(&mut vector, &mut found[step % 2]);
-            let due = step % (8 + step.next_power_of_two() / 8) == 7;
-            if next < 1e-15 || due && next * last_component(&entries) < 1e-13 {
-                break;
+            if next < 1e-15 || step % 16 == 15 && next * last_component(&entries) < 1e-13 {
+                return Ok(bisect::<f64, 1>(&entries, 0)[0]);
             }
             entries.push(next);
         }
-        Ok(T::from(bisect::<f64, 1>(&entries, 0)[0]).scaled(power))
+        let [_, matrix] = sides;
+        Ok(bisect::<f64, 1>(&matrix.bidiagonalise()?, 0)[0])
     }
 }
 
@@ -155,7 +183,7 @@ fn bidiagonal_values<T: Real, S: Real>(entries: &[T], count: usize, unit: i64) -
 /// rounding of the largest. Below that, a graded matrix can lose the same term in every run.
 pub(super) fn check_resolved<T: Real>(values: &[T]) -> Result<()> {
     let rounding = values[0].scaled(-i64::from(T::BITS));
-    resolved(is_widest::<T>() || values[values.len() - 1] > rounding.scaled(33))
+    resolved(is_widest::<T>() || values[values.len() - 1] > rounding.scaled(MARGIN))
 }
 
 /// Turns x into the v for which (I − vvᵀ)x lies along the first axis, and returns its length.

@@ -9,9 +9,9 @@ use std::sync::Arc;
 use super::discrete::Coordinates;
 use super::residual::{Accuracy, FORMULA, Residuals, Target};
 use super::solver::{Question, Solver};
+use super::weights::BLOCK;
 use super::{Experiment, Noise, check_count, check_finite, total};
 use crate::number;
-use super::weights::BLOCK;
 use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::{Matrix, dot};
 use crate::numerics::precision::Answer;
@@ -90,16 +90,22 @@ impl Experiment {
     }
 
     fn rounded_bias2(
-        &self, target: &Arc<dyn Function>, samples: &[f64],
+        &self,
+        target: &Arc<dyn Function>,
+        samples: &[f64],
         variance: f64,
     ) -> Result<Vec<Estimate>> {
         let coefficients = self.ask("the bias", InLaw(samples, self.law()?))?.0;
         let own_noise = (8.0 * ROUNDING).powi(2) * dot(&coefficients, &coefficients);
         let rounding = Noise::per_node(rounding_errors(target, &self.nodes, samples)?)?;
-let noise = self.variance_under(Some(&rounding))? + own_noise;
+        let noise = self.variance_under(Some(&rounding))? + own_noise;
         let fit =
             Polynomial::new(&Basis::orthonormal(&self.measure, self.degree())?, coefficients)?;
-        Ok(vec![Estimate { bias2: self.measure.squared_distance(&**target, &fit)?, noise, variance }])
+        Ok(vec![Estimate {
+            bias2: self.measure.squared_distance(&**target, &fit)?,
+            noise,
+            variance,
+        }])
     }
 
     /// The fit's error is a polynomial, which the law's Gauss rule measures exactly. A few draws of X
@@ -110,7 +116,10 @@ let noise = self.variance_under(Some(&rounding))? + own_noise;
         x.extend(self.measure.sample(DRAWS, 0)?);
         w.extend([1.0 / DRAWS as f64; DRAWS]);
         let question = Residuals { target, points: &x, accuracy: Accuracy::Weighted(&w) };
-        self.measure.squared_distance(&*self.ask("the bias", question)?.1, &|_| 0.0)
+        self.measure.squared_distance(
+            &*self.ask("the bias", question)?.1,
+            &Polynomial::from_powers(vec![0.0])?,
+        )
     }
 
     pub(super) fn bias2_at_beside(&self, points: &[f64], variances: &[f64]) -> Result<Vec<f64>> {
@@ -122,9 +131,9 @@ let noise = self.variance_under(Some(&rounding))? + own_noise;
         let (samples, truth) = (self.samples()?, sample(&**target, points)?);
         let estimate = || {
             let rounding = Noise::per_node(rounding_errors(target, &self.nodes, &samples)?)?;
-let mut noises = self.variance_at_under(points, Some(&rounding))?;
-let own = rounding_errors(target, points, &truth)?;
-noises.iter_mut().zip(own).for_each(|(noise, error)| *noise += error * error);
+            let mut noises = self.variance_at_under(points, Some(&rounding))?;
+            let own = rounding_errors(target, points, &truth)?;
+            noises.iter_mut().zip(own).for_each(|(noise, error)| *noise += error * error);
             let floors: Vec<f64> = noises.iter().map(|noise| 1e11 * noise.sqrt()).collect();
             let parts =
                 squares(Target::rounded(target), &floors)?.into_iter().zip(noises).zip(variances);
@@ -154,7 +163,9 @@ fn rounding_errors(target: &Arc<dyn Function>, points: &[f64], values: &[f64]) -
     let target = Target::precise(target).unwrap_or_else(|| Target::rounded(target));
     Blocks::new::<f64>(points.len(), BLOCK, FORMULA)?.concat(|block| {
         let precise: Vec<Double> = target.values(&lifted(&points[block.clone()]))?;
-        let error = |(precise, &value): (Double, &f64)| (precise + -value).high.abs().max(ROUNDING * value.abs());
+        let error = |(precise, &value): (Double, &f64)| {
+            (precise + -value).high.abs().max(ROUNDING * value.abs())
+        };
         Ok(precise.into_iter().zip(&values[block]).map(error).collect())
     })
 }

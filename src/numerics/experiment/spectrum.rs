@@ -12,8 +12,8 @@ use super::weights::Weighting;
 use super::{Experiment, Weights, check_finite};
 use crate::numerics::dense::Matrix;
 use crate::numerics::polynomial::Sequence;
-use crate::numerics::precision::{Answer, Computation, Stir, settle};
-use crate::numerics::real::Real;
+use crate::numerics::precision::{Answer, Computation, Stir, resolved, settle};
+use crate::numerics::real::{Real, Wide, largest};
 use crate::numerics::{Error, Result, SingularVectors, limits};
 
 /// How far the singular values of D^½A may be from 1 in a rule that counts as exact, beyond the
@@ -70,13 +70,24 @@ impl Experiment {
 
     /// The largest and the smallest singular value, in far less time than all of them.
     pub fn extreme_singular_values(&self) -> Result<(f64, f64)> {
-        let (values, ()) = self.ask("a singular value", Extremes { ratio: false })?;
-        Ok((values[0], values[1]))
+        let [norm, inverse_norm] = self.norms("a singular value")?;
+        Ok((in_range(norm, "the largest singular value")?, inverse_norm.recip().to_f64()))
     }
 
     /// The ratio of the largest singular value to the smallest.
     pub fn condition_number(&self) -> Result<f64> {
-        Ok(self.ask("the condition number", Extremes { ratio: true })?.0[0])
+        let [norm, inverse_norm] = self.norms("the condition number")?;
+        in_range(norm * inverse_norm, "the condition number").map(|ratio| ratio.max(1.0))
+    }
+
+    /// ‖R‖ and ‖R⁻¹‖. Rounding a matrix hardly moves its norm, so that is found in `f64`.
+    fn norms(&self, what: &str) -> Result<[Wide<2>; 2]> {
+        let ((mut first, powers), order) = (self.ask(what, Triangles)?, self.degree() + 1);
+        let second = first.split_off(order * order);
+        let norm = |entries, power| -> Result<Wide<2>> {
+            Ok(Wide::from(Matrix { rows: order, columns: order, entries }.norm()?).scaled(power))
+        };
+        Ok([norm(first, powers[0])?, norm(second, powers[1])?])
     }
 
     /// Bounds on the singular values from the nodes' `quadrature` weights.
@@ -99,6 +110,12 @@ impl Experiment {
             exact: (high - 1.0).abs().max((low - 1.0).abs()) <= tolerance,
         })
     }
+}
+
+fn in_range(value: Wide<2>, what: &str) -> Result<f64> {
+    Some(value.to_f64())
+        .filter(|value| value.is_finite())
+        .ok_or_else(|| Error::Overflow(what.into()))
 }
 
 struct Gram<'a>(&'a Experiment);
@@ -124,6 +141,13 @@ impl<T: Real> Solver<'_, T> {
         let expansion = self.basis().expanded_in(&self.phi)?;
         self.factor.iter().try_fold(expansion, |expansion, lower| expansion.times(lower))
     }
+
+    /// R⁻¹.
+    fn inverse_triangle(&self) -> Result<Matrix<T>> {
+        let mut inverse = self.phi.expanded_in(&self.basis())?.transpose()?;
+        self.factor.iter().try_for_each(|lower| lower.solve_lower(&mut inverse))?;
+        Ok(inverse)
+    }
 }
 
 struct SingularValues<'a> {
@@ -139,27 +163,31 @@ impl Question for SingularValues<'_> {
 
     fn answer<T: Real>(&self, solver: &Solver<T>) -> Result<(Answer<T>, ())> {
         let mut r = solver.triangle()?.transpose()?;
+        if self.added.is_empty() {
+            return Ok((Answer::each(r.singular_values_given(solver.inverse_triangle()?)?), ()));
+        }
         r.entries.extend(solver.basis().values(self.added)?.transpose()?.entries);
         r.rows += self.added.len();
         Ok((Answer::each(r.singular_values()?), ()))
     }
 }
 
-struct Extremes {
-    ratio: bool,
-}
+/// R and R⁻¹, each over a power of 2 that brings its largest entry near 1.
+struct Triangles;
 
-impl Question for Extremes {
-    type Extra = ();
-    fn answer<T: Real>(&self, solver: &Solver<T>) -> Result<(Answer<T>, ())> {
-        let mut inverse = solver.phi.expanded_in(&solver.basis())?.transpose()?;
-        if let Some(lower) = &solver.factor {
-            lower.solve_lower(&mut inverse)?;
-        }
-        let (largest, inverse) = (solver.triangle()?.norm()?, inverse.norm()?);
-        let values =
-            if self.ratio { vec![largest * inverse] } else { vec![largest, inverse.recip()] };
-        Ok((Answer::each(values), ()))
+impl Question for Triangles {
+    /// The exponents of those powers.
+    type Extra = [i64; 2];
+    fn answer<T: Real>(&self, solver: &Solver<T>) -> Result<(Answer<T>, [i64; 2])> {
+        let matrices = [solver.triangle()?.entries, solver.inverse_triangle()?.entries];
+        // The factor keeps an entry that is a power of 2 from falling on both sides of it.
+        let powers = matrices.each_ref().map(|entries| (largest(entries) * 0.77.into()).exponent());
+        resolved(T::UNBOUNDED || powers.iter().all(|power| power.abs() < 800))?;
+        let scaled = matrices.into_iter().zip(powers).flat_map(|(entries, power)| {
+            let unit = T::ONE.scaled(-power);
+            entries.into_iter().map(move |entry| entry * unit)
+        });
+        Ok((Answer::above(scaled.collect(), vec![T::ONE]), powers))
     }
 }
 

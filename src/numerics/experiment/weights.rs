@@ -78,7 +78,7 @@ pub(crate) struct Weighting<T> {
 
 enum Whitener<T> {
     Diagonal,
-    /// With u = `inverses`·v, Bv is `first`·u_0 and then `later`·(u_i − ρ u_{i−1}).
+    /// B is bidiagonal: see [`differences`].
     Markov {
         inverses: PerNode<T>,
         rho: T,
@@ -163,6 +163,7 @@ impl<T: Real> Weighting<T> {
     ) -> Result<Matrix<T>> {
         let halo = usize::from(matches!(self.whitener, Whitener::Markov { .. }));
         let wider = block.start.saturating_sub(halo)..count.min(block.end + halo);
+        let kept = block.start - wider.start..block.end - wider.start;
         let mut values = rows(wider.clone())?;
         let factors = |factor: &dyn Fn(usize) -> T| wider.clone().map(factor).collect::<Vec<T>>();
         match &self.whitener {
@@ -171,12 +172,12 @@ impl<T: Real> Weighting<T> {
             Whitener::Diagonal => values.scale_columns(&factors(&|i| self.diagonal.at(i).sqrt())),
             &Whitener::Markov { ref inverses, rho, first, later } => {
                 let inverses = factors(&|i| inverses.at(i));
-                values.scale_columns(&inverses);
-                difference(&mut values, rho, [first, later]);
-                if twice {
-                    difference_transposed(&mut values, rho, [first, later]);
-                    values.scale_columns(&inverses);
+                if !twice {
+                    return Ok(differences(values, &inverses, rho, [first, later], kept));
                 }
+                values = differences(values, &inverses, rho, [first, later], 0..wider.len());
+                difference_transposed(&mut values, rho, [first, later]);
+                values.scale_columns(&inverses);
             }
             Whitener::Dense(lower) => {
                 lower.solve_lower(&mut values)?;
@@ -185,7 +186,7 @@ impl<T: Real> Weighting<T> {
                 }
             }
         }
-        Ok(values.keep_columns(block.start - wider.start..block.end - wider.start))
+        Ok(values.keep_columns(kept))
     }
 }
 
@@ -208,24 +209,41 @@ impl<T: Real> Whitener<T> {
     }
 }
 
-/// In each row, u_0 ← `first`·u_0 and u_i ← `later`·(u_i − ρ u_{i−1}).
-fn difference<T: Real>(values: &mut Matrix<T>, rho: T, [first, later]: [T; 2]) {
-    let mut old = vec![T::ZERO; values.columns];
+/// The `kept` entries of Bv for each row v, where u = `inverses`·v, and Bv is `first`·u_0 and then
+/// `later`·(u_i − ρ u_{i−1}).
+fn differences<T: Real>(
+    mut values: Matrix<T>,
+    inverses: &[T],
+    rho: T,
+    [first, later]: [T; 2],
+    kept: Range<usize>,
+) -> Matrix<T> {
+    // u_{i−1} is in place i, after a 0.
+    let (mut u, width) = (vec![T::ZERO; values.columns + 1], kept.len());
     T::vectorised(
         #[inline(always)]
         || {
-            for u in values.rows_mut() {
-                old.copy_from_slice(u);
-                u[0] *= first;
-                for (u, &before) in u[1..].iter_mut().zip(&old) {
-                    *u = (-rho).mul_add(before, *u) * later;
+            for k in 0..values.rows {
+                for ((u, &v), &inverse) in u[1..].iter_mut().zip(&values[k]).zip(inverses) {
+                    *u = v * inverse;
+                }
+                let row = &mut values.entries[k * width..][..width];
+                for ((entry, &before), &u) in
+                    row.iter_mut().zip(&u[kept.start..]).zip(&u[kept.start + 1..])
+                {
+                    *entry = (-rho).mul_add(before, u) * later;
+                }
+                if kept.start == 0 {
+                    row[0] = first * u[1];
                 }
             }
         },
     );
+    values.entries.truncate(values.rows * width);
+    Matrix { columns: width, ..values }
 }
 
-/// The transpose of [`difference`].
+/// The transpose of the map from u to Bv in [`differences`].
 fn difference_transposed<T: Real>(values: &mut Matrix<T>, rho: T, [first, later]: [T; 2]) {
     for u in values.rows_mut() {
         u[0] *= first;

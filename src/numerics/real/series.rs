@@ -10,9 +10,14 @@ const SMALLNESS: i64 = 8;
 fn taylor_terms<T: Real>(x: T) -> (i64, impl Iterator<Item = T>) {
     let halvings = (x.exponent() + SMALLNESS).max(0);
     let h = x.scaled(-halvings);
-    let terms = (1..=i64::from(T::BITS) / SMALLNESS + 1).scan(T::ONE, move |term, k| {
-        *term = *term * h / T::from(k as f64);
-        Some(*term)
+    let count = i64::from(T::BITS) / SMALLNESS + 1;
+    // One division serves for all the factorials.
+    let mut inverses =
+        vec![(1..=count).fold(T::ONE, |product, k| product * T::from(k as f64)).recip()];
+    (2..=count).rev().for_each(|k| inverses.push(inverses[inverses.len() - 1] * T::from(k as f64)));
+    let terms = inverses.into_iter().rev().scan(T::ONE, move |power, inverse| {
+        *power *= h;
+        Some(*power * inverse)
     });
     (halvings, terms)
 }
