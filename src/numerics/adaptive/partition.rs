@@ -291,6 +291,8 @@ impl Partition {
                 let rule = gauss(Family::Jacobi { alpha, beta }, 4)?;
                 let factor = panel.integral.high / rule.w.iter().sum::<f64>();
                 atoms.extend(points(&rule).into_iter().zip(rule.w.iter().map(|w| w * factor)));
+            } else if radius < 1e-8 * tiny {
+                atoms.push((panel.span.at(Double::ZERO), panel.integral.high));
             } else if radius < tiny {
                 atoms.extend(panel.nodes().map(|(x, weight, value)| (x, weight * value)));
             } else {

@@ -80,7 +80,7 @@ fn positive(name: &str, value: f64) -> Result<f64> {
 
 /// The law's density, scaled to be 1 near its middle, so that it stays in range for any parameters.
 fn shape(law: Law, on: Interval) -> Formula {
-    use Operator::{Add, Divide, Multiply, Subtract};
+    use Operator::{Add, Divide, Multiply, Power, Subtract};
     let mut formula = Formula::new(Vec::new(), Term::Constant(1.0));
     let from = |formula: &mut Formula, origin: f64, unit: f64| {
         let offset = formula.then(Step::Binary(Subtract, Term::Variable, Term::Constant(origin)));
@@ -97,7 +97,13 @@ fn shape(law: Law, on: Interval) -> Formula {
         })
     };
     let exponent = match law {
-        Law::Arcsine => beta(&mut formula, 0.5, 0.5),
+        Law::Arcsine => {
+            let left = from(&mut formula, on.lower(), on.radius());
+            let right = from(&mut formula, on.upper(), -on.radius());
+            let product = formula.then(Step::Binary(Multiply, left, right));
+            formula.then(Step::Binary(Power, product, Term::Constant(-0.5)));
+            return formula;
+        }
         Law::Beta { a, b } => beta(&mut formula, a, b),
         Law::Exponential { rate } => {
             formula.then(Step::Binary(Multiply, Term::Variable, Term::Constant(-rate)))
