@@ -31,8 +31,21 @@ pub(super) fn read(text: &str, decimal: Option<DecimalMark>, clues: &mut Clues) 
         }
         // `1e999` is a mistake, and not a way to write `inf`.
         Ok(value) if !value.is_finite() => (!text.bytes().any(is_digit)).then_some(value),
-        _ => read_local(text, decimal, clues),
+        _ => read_with_comma(text, clues).or_else(|| read_local(text, decimal, clues)),
     }
+}
+
+/// A number that is plain but for its decimal comma: whole files of them must read quickly.
+fn read_with_comma(text: &str, clues: &mut Clues) -> Option<f64> {
+    let mut buffer = [0; 32];
+    let bytes = buffer.get_mut(..text.len())?;
+    bytes.copy_from_slice(text.as_bytes());
+    *bytes.iter_mut().find(|byte| **byte == b',')? = b'.';
+    let value = fast_float2::parse(&*bytes)
+        .ok()
+        .filter(|value: &f64| value.is_finite() && !has_two_readings(&*bytes))?;
+    clues.comma = true;
+    Some(value)
 }
 
 fn read_local(text: &str, decimal: Option<DecimalMark>, clues: &mut Clues) -> Option<f64> {
@@ -62,8 +75,8 @@ fn read_local(text: &str, decimal: Option<DecimalMark>, clues: &mut Clues) -> Op
 
 /// Whether a number that reads with a decimal point could also be a count of thousands.
 #[inline]
-pub(super) fn has_two_readings(text: &str) -> bool {
-    let digits = text.strip_prefix(['+', '-']).unwrap_or(text).as_bytes();
+pub(super) fn has_two_readings(text: impl AsRef<[u8]>) -> bool {
+    let ([b'+' | b'-', digits @ ..] | digits) = text.as_ref();
     matches!(digits, [b'1'..=b'9', .., b'.', _, b'0'..=b'9', _]) && digits.len() <= 7
 }
 

@@ -90,14 +90,19 @@ impl TableValue {
 
     /// Each column of numbers against the first.
     fn figure(&self) -> Result<Figure> {
-        let mut columns = self.table.columns().iter().zip(0..).filter_map(|(column, index)| {
-            let name = if column.name.is_empty() {
-                format!("column {index}")
-            } else {
-                column.name.clone()
-            };
-            Some((axis_label(&name, column.unit()), column.values()?.to_vec()))
-        });
+        // R and pandas put the numbers of the rows first.
+        let is_index = matches!(self.table.columns(), [first, second, _, ..]
+            if ["", "rownames"].contains(&&*first.name) && !second.name.is_empty());
+        let mut columns = self.table.columns().iter().zip(0..).skip(is_index.into()).filter_map(
+            |(column, index)| {
+                let name = if column.name.is_empty() {
+                    format!("column {index}")
+                } else {
+                    column.name.clone()
+                };
+                Some((axis_label(&name, column.unit()), column.values()?.to_vec()))
+            },
+        );
         let (mut across, mut rest) = (columns.next(), columns.collect::<Vec<_>>());
         if rest.is_empty() {
             rest.extend(
