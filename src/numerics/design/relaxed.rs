@@ -46,10 +46,13 @@ pub fn optimum(criterion: &Criterion, count: usize) -> Result<(Vec<Atom>, f64)> 
 /// The plan with its points and weights at a local optimum.
 fn balanced(plan: Plan) -> Result<Plan> {
     let both = Descent { weights: true, ..Descent::POINTS };
+    let weights = Descent { points: false, ..both };
+    // In the weights alone the problem is convex, so new points cannot lead to a worse optimum.
+    let plan = Descent { tolerance: GAP * GAP, ..weights }.run(plan)?;
     match plan.criterion.region.grid {
         None => both.run(plan),
         // Points that must land on a grid would spoil a joint step.
-        Some(_) => Descent { points: false, ..both }.run(Descent::POINTS.run(plan)?),
+        Some(_) => weights.run(Descent::POINTS.run(plan)?),
     }
 }
 

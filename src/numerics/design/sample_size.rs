@@ -33,7 +33,7 @@ pub fn samples_needed(
         )));
     }
     check_floor(&experiment(least)?, tolerance)?;
-    let probe = |count| Probe::new(count, &experiment(count)?);
+    let probe = |count| Probe::new(count, &experiment(count)?, tolerance);
     let (mut missed, mut high) = (Vec::new(), probe(least)?);
     while high.error > tolerance {
         missed.push(high);
@@ -65,10 +65,12 @@ struct Probe {
 }
 
 impl Probe {
-    fn new(count: usize, experiment: &Experiment) -> Result<Self> {
-        let parts = experiment.variance().and_then(|variance| match experiment.target {
-            Some(_) => Ok((variance, experiment.error()?)),
-            None => Ok((variance, variance)),
+    fn new(count: usize, experiment: &Experiment, tolerance: f64) -> Result<Self> {
+        let parts = experiment.variance().and_then(|variance| {
+            match experiment.target.as_ref().map_or(Ok(variance), |_| experiment.error()) {
+                Err(Error::Inaccurate(_)) if variance > tolerance => Ok((variance, variance)),
+                error => Ok((variance, error?)),
+            }
         });
         let (variance, error) = match parts {
             Err(Error::Overflow(_) | Error::TooFewNodes { .. }) => (f64::INFINITY, f64::INFINITY),

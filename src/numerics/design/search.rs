@@ -20,7 +20,7 @@ const GAIN: f64 = 1e-11;
 /// moves that may pass without a gain.
 const BUDGET: usize = 4_000_000_000;
 const PATIENCE: usize = 600_000_000;
-const KICKS: usize = 150;
+const KICKS: usize = 60;
 
 /// With more samples than this for each coefficient, only the rounded optimum is a useful start.
 const FEW: usize = 4;
@@ -47,7 +47,7 @@ pub fn optimum<'a>(
     while search.goes_on(&best) && kicks < KICKS && criterion.work() < last_gain + PATIENCE {
         let before = criterion.work();
         kicks += 1;
-        if let Some(plan) = search.tried(kicked(&best, &mut stream), best.variance, true)? {
+        if let Some(plan) = kicked(&best, &mut stream)? {
             best = search.improved(plan)?;
             (kicks, last_gain) = (0, criterion.work());
         }
@@ -119,17 +119,11 @@ impl<'a> Search<'a> {
         plan.variance > self.bound * (1.0 + 100.0 * GAIN) && self.criterion.work() < self.end
     }
 
-    /// What these atoms settle into, if that is below the variance `goal`. Unless `thorough`, they
-    /// must get there by moving their points alone.
-    fn tried(&self, atoms: Vec<Atom>, goal: f64, thorough: bool) -> Result<Option<Plan<'a>>> {
-        let Some(mut plan) = self.criterion.plan(atoms)? else { return Ok(None) };
-        if !thorough {
-            plan = Descent { tolerance: GAIN, goal, ..Descent::POINTS }.run(plan)?;
-            if plan.variance >= goal * (1.0 - GAIN) {
-                return Ok(None);
-            }
-        }
-        Ok(better(settled(plan)?, goal))
+    /// What these atoms settle into, if moving their points takes them below the variance `goal`.
+    fn tried(&self, atoms: Vec<Atom>, goal: f64) -> Result<Option<Plan<'a>>> {
+        let descent = Descent { tolerance: GAIN, goal, ..Descent::POINTS };
+        let plan = self.criterion.plan(atoms)?.map(|plan| descent.run(plan)).transpose()?;
+        plan.and_then(|plan| better(plan, goal)).map(settled).transpose()
     }
 
     /// Tries the splits and the most promising moves, until none of them gains.
@@ -141,7 +135,7 @@ impl<'a> Search<'a> {
                 if !self.goes_on(&plan) {
                     break;
                 }
-                if let Some(next) = self.tried(atoms, plan.variance, false)? {
+                if let Some(next) = self.tried(atoms, plan.variance)? {
                     plan = next;
                     continue 'again;
                 }
@@ -240,8 +234,8 @@ fn splits(plan: &Plan) -> Result<Vec<Vec<Atom>>> {
     Ok(splits)
 }
 
-/// The atoms after a few samples have gone to random places.
-fn kicked(plan: &Plan, stream: &mut Stream) -> Vec<Atom> {
+/// What the plan settles into after a few samples have gone to random places, if that is better.
+fn kicked<'a>(plan: &Plan<'a>, stream: &mut Stream) -> Result<Option<Plan<'a>>> {
     let (mut atoms, places) = (plan.atoms.clone(), plan.candidates());
     for _ in 0..stream.random_range(2..=4u32) {
         let from = stream.random_range(0..atoms.len() as u32) as usize;
@@ -250,7 +244,8 @@ fn kicked(plan: &Plan, stream: &mut Stream) -> Vec<Atom> {
             atoms = Move { from, to, gain: 0.0 }.applied(&atoms);
         }
     }
-    atoms
+    let kicked = plan.criterion.plan(atoms)?.map(settled).transpose()?;
+    Ok(kicked.and_then(|kicked| better(kicked, plan.variance)))
 }
 
 /// The plan with points that mirror each other to rounding made to do so exactly.

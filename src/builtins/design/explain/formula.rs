@@ -23,7 +23,7 @@ impl Lesson {
         let values =
             if self.is_small() { aside(|| self.experiment.singular_values())? } else { None };
         let Some(values) = values else {
-            page.prose("There are too many to list here, and `svd` gives them all.");
+            page.prose("They are not listed here: ask `svd` for them.");
             return Ok(None);
         };
         let (digits, smallest) = (page.digits(), values[values.len() - 1]);

@@ -43,7 +43,8 @@ impl Lesson {
         if !self.is_own_basis {
             page.prose(
                 "Your basis is another one, but it spans the same polynomials, so the fit and its error are
-                the same. To see the numbers below yourself, give `basis=orthonormal(d)` to `matrix` or `svd`.",
+                the same. To see the numbers below yourself, give `basis=orthonormal(d)` to `matrix`, `svd` or
+                `amplification`.",
             );
         }
         Ok(())
