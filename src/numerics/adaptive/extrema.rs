@@ -8,7 +8,7 @@ use super::landmarks::SCAN;
 use super::search::{self, Point};
 use crate::number;
 use crate::numerics::real::Double;
-use crate::numerics::{Error, Function, Interval, Landmarks, Result};
+use crate::numerics::{Error, Function, Interval, Landmarks, Precise, Result};
 
 const FIRST_GRID: usize = 512;
 const LAST_GRID: usize = 1 << 21;
@@ -107,6 +107,9 @@ impl Height<'_> {
                 return Ok(None);
             }
             let (summits, crowded) = contenders(&points, best.y);
+            if crowded && self.are_ripples(&summits)? {
+                return Ok(None);
+            }
             if crowded && n < LAST_GRID {
                 n *= 4;
                 continue;
@@ -128,6 +131,16 @@ impl Height<'_> {
         }
         let value = self.sign * self.function.precisely(&[point.x.into()])?[0].value.high;
         Ok(value != point.y && ((value - point.y) / value).abs().min(1.0) > 1e-13)
+    }
+
+    /// Whether rounding alone makes any of the highest summits, even if the very highest is sound.
+    fn are_ripples(&self, summits: &[[Point; 3]]) -> Result<bool> {
+        let highest = &summits[..if self.precise { 0 } else { summits.len().min(32) }];
+        let places: Vec<Double> = highest.iter().map(|summit| summit[1].x.into()).collect();
+        let is_ripple = |(sample, [a, b, c]): (Precise, &[Point; 3])| {
+            (self.sign * sample.value.high - b.y).abs() > 0.01 * (2.0 * b.y - a.y - c.y)
+        };
+        Ok(self.function.precisely(&places)?.into_iter().zip(highest).any(is_ripple))
     }
 
     fn name(&self) -> &'static str {
