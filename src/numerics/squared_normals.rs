@@ -129,9 +129,11 @@ impl SquaredNormals {
     }
 }
 
-/// Whether the smaller tail is the upper one, and the logarithm of its probability.
+/// Whether to work with the upper tail, and the logarithm of the tail's probability. Nearer the
+/// median, an upper saddle could have its x below 0, where the law gives no hint of the way back.
 fn tail_of(probability: f64) -> (bool, f64) {
-    (probability > 0.5, probability.min(1.0 - probability).ln())
+    let upper = probability > 0.85;
+    (upper, if upper { 1.0 - probability } else { probability }.ln())
 }
 
 fn unsettled() -> Error {

@@ -7,7 +7,7 @@ use crate::support::shown;
 fn derivation(setup: &str) -> String {
     let mut outputs = Vec::new();
     Session::new()
-        .run(Source::new("test.ofit", format!("{setup}; explain")), &mut outputs)
+        .run(Source::new("test.ofit", &format!("{setup}; explain")), &mut outputs)
         .unwrap();
     let [Output::Report(report)] = &outputs[..] else { panic!("`explain` shows one report") };
     let text = report.to_text();

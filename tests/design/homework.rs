@@ -13,7 +13,8 @@ impl Solved {
     fn new(name: &str) -> Self {
         let path = format!("{}/examples/homework/{name}.ofit", env!("CARGO_MANIFEST_DIR"));
         let (mut session, code) = (Session::new(), std::fs::read_to_string(path).unwrap());
-        transcript(&mut session, Source::new(name, code)).unwrap_or_else(|error| panic!("{error}"));
+        transcript(&mut session, Source::new(name, &code))
+            .unwrap_or_else(|error| panic!("{error}"));
         Self(session)
     }
 

@@ -114,7 +114,7 @@ fn it_says_when_it_cannot_honour_the_set_up() {
     assert_refused("basis 2; measure uniform on=[0, 5]; optimal 4", "domain [0, 5]");
     for (code, words) in [("sigma=2 + x", "weights gls"), ("target=exp(x)", "bias")] {
         let (mut outputs, code) = (Vec::new(), format!("o = optimal 2 degree=1 {code}"));
-        Session::new().run(Source::new("test.ofit", code), &mut outputs).unwrap();
+        Session::new().run(Source::new("test.ofit", &code), &mut outputs).unwrap();
         assert!(matches!(&outputs[..], [Output::Warning(text)] if text.contains(words)));
     }
 }

@@ -26,9 +26,9 @@ fn pairs_of_very_different_sizes_are_a_sum_of_exponentials() {
 
 #[test]
 fn one_shifted_square_is_a_folded_normal() {
-    for offset in [0.0, 0.7, 12.0, 1e4] {
-        for p in &PROBABILITIES[2..] {
-            let root = SquaredNormals::new([(1.0, offset)], 0.0).quantile(*p).unwrap().sqrt();
+    for offset in [0.0, 0.7, 2.0, 12.0, 1e4] {
+        for p in (1..50).map(|k| f64::from(k) / 50.0).chain([0.85, 0.851, 1.0 - 1e-15]) {
+            let root = SquaredNormals::new([(1.0, offset)], 0.0).quantile(p).unwrap().sqrt();
             let beyond = |z: f64| libm::erfc(z / std::f64::consts::SQRT_2) / 2.0;
             assert_close(beyond(root - offset) + beyond(root + offset), 1.0 - p, 1e-10);
         }
@@ -58,6 +58,15 @@ fn set_ups_match_a_reference_in_high_precision() {
         let code =
             format!("nodes equispaced {setup}; print error(quantile=1e-30), error(quantile=0.95)");
         assert_prints(&code, &quantiles, 1e-11);
+    }
+}
+
+#[test]
+fn the_density_is_that_of_a_chi_square() {
+    let (points, densities) = SquaredNormals::new([(1.0, 0.0)], 0.0).density(1e-3).unwrap();
+    assert!(points[0] < 1e-5 && points[points.len() - 1] > 10.0);
+    for (x, density) in points.into_iter().zip(densities) {
+        assert_close(density, (-x / 2.0).exp() / (std::f64::consts::TAU * x).sqrt(), 1e-8);
     }
 }
 

@@ -8,6 +8,7 @@ use super::bias::coefficients;
 use super::discrete::Coordinates;
 use super::solver::{Question, Solver};
 use super::{Bias, Experiment};
+use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::{Matrix, add_multiple, dot};
 use crate::numerics::precision::Answer;
 use crate::numerics::real::{Real, lifted};
@@ -18,6 +19,9 @@ const BLUR: f64 = 1e-13;
 
 /// The relative error that is allowed in a quantile.
 const TOLERANCE: f64 = 1e-10;
+
+/// One quantile of one square costs about as much as this many multiplications.
+const INVERSION: usize = 1_000_000;
 
 impl Experiment {
     /// The value that E_X[(p − p̂)²] stays below with this `probability` over the noise.
@@ -49,10 +53,11 @@ impl Experiment {
         SquaredNormals::check(probability)?;
         let variances = self.variance_at(points)?;
         let biases = self.bias2_at_beside(points, &variances)?;
-        let quantile = |(variance, bias2): (f64, f64)| {
-            SquaredNormals::new([(variance, bias2.sqrt())], 0.0).quantile(probability)
+        let quantile = |i: usize| {
+            SquaredNormals::new([(variances[i], biases[i].sqrt())], 0.0).quantile(probability)
         };
-        variances.into_iter().zip(biases).map(quantile).collect()
+        Blocks::new::<f64>(points.len(), 16, INVERSION)?
+            .concat(|block| block.map(quantile).collect())
     }
 
     /// The law of E_X[(p − p̂)²], with every part right to about 13 digits of its mean.

@@ -10,7 +10,7 @@ use crate::builtins::questions::if_known;
 use crate::interpreter::setup::{Setup, Uses};
 use crate::interpreter::{Answer, Builtin, Call, Result, Value};
 use crate::number::rounded;
-use crate::numerics::{self, Basis, Error, Experiment, Noise, Weights};
+use crate::numerics::{self, Basis, Experiment, Noise, Weights};
 use crate::output::{Figure, Panel, Report, Series};
 
 /// Up to this degree, figures that take time in proportion to its cube are shown too.
@@ -70,14 +70,12 @@ impl Lesson {
         let mut experiment = setup.experiment(Uses::ALL)?;
         let (variance, error) = (experiment.variance()?, experiment.error()?);
         let (mut mass, mut is_own_basis) = (None, true);
-        match Basis::orthonormal(&experiment.measure, experiment.degree()) {
-            Err(Error::TooFewNodes { .. }) => {}
-            law => {
-                let law = law?;
-                is_own_basis = is_multiple(&experiment.basis, &law)?;
-                experiment.basis = if is_own_basis { experiment.basis } else { law };
-                mass = Some(experiment.basis.constant().powi(-2));
-            }
+        let (measure, degree) = (&experiment.measure, experiment.degree());
+        if measure.atoms().is_none_or(|atoms| atoms.x.len() > degree) {
+            let law = Basis::orthonormal(measure, degree)?;
+            is_own_basis = is_multiple(&experiment.basis, &law)?;
+            experiment.basis = if is_own_basis { experiment.basis } else { law };
+            mass = Some(experiment.basis.constant().powi(-2));
         }
         Ok(Self { setup: setup.clone(), experiment, mass, is_own_basis, variance, error })
     }
