@@ -124,7 +124,11 @@ impl<T: Real> Answer<T> {
             false if self.unit == 0 => value.to_f64(),
             false => value.scaled(self.unit).to_f64(),
         };
-        self.entries().map(round).collect()
+        // Below the normal range, `f64` has few digits.
+        self.entries()
+            .map(round)
+            .map(|value| if value.is_subnormal() { 0.0 } else { value })
+            .collect()
     }
 }
 

@@ -80,6 +80,19 @@ fn values_at_the_nodes_survive_high_degrees() {
 }
 
 #[test]
+fn one_spare_node_gives_binomial_leverages() {
+    // The residuals are a multiple of the alternating binomial coefficients.
+    let leverage = equispaced(301, 299).leverage().unwrap();
+    let share = |k: i32| (f64::from(301 - k) / f64::from(k)).powi(2);
+    let squares: Vec<f64> = (0..=300).map(|i| (1..=i).map(share).product()).collect();
+    let total: f64 = squares.iter().sum();
+    leverage
+        .iter()
+        .zip(&squares)
+        .for_each(|(&h, square)| assert_close(h, 1.0 - square / total, 1e-12));
+}
+
+#[test]
 fn every_singular_value_of_a_vandermonde_matrix_is_right() {
     let nodes = Scheme::Equispaced.points(120, Interval::new(1.0, 3.0).unwrap()).unwrap();
     let experiment = equispaced(2, 0).with_nodes(nodes).with_basis(Basis::monomial(24).unwrap());

@@ -85,3 +85,9 @@ fn a_target_whose_formula_cancels_keeps_its_digits() {
     let code = "nodes [-1, 1]; basis 0; target (1e12 + x^2/3 - 1e12)*3; print bias2, bias2(at=0.5)";
     assert_prints(code, &[8.0 / 15.0, 0.5625], 1e-12);
 }
+
+#[test]
+fn the_bias_of_erf_is_found_below_rounding() {
+    let code = "nodes equispaced 30; print bias2(degree=20, target=erf(x), at=0.5)";
+    assert_prints(code, &[3.8046698534929923e-31], 1e-11);
+}

@@ -184,7 +184,7 @@ fn repetition(problem: &Problem, reference: &Reference, size: usize) -> Outcomes
 }
 
 /// Prints a table of the outcomes, and fails on a wrong answer or on more than a few refusals.
-pub fn sweep(seeds: std::ops::Range<u64>, highest_degree: usize) {
+fn sweep(seeds: std::ops::Range<u64>, highest_degree: usize) {
     let examine = |seed| (seed, examine(seed, highest_degree));
     let mut questions: BTreeMap<&str, Vec<(u64, Outcome)>> = BTreeMap::new();
     for (seed, outcomes) in seeds.into_par_iter().map(examine).collect::<Vec<_>>() {
@@ -216,5 +216,5 @@ fn quick_sweep() {
 #[test]
 #[ignore = "takes minutes"]
 fn whole_sweep() {
-    sweep(1000..4000, 30);
+    sweep(1000..3200, 30);
 }

@@ -8,6 +8,7 @@ mod bias;
 mod discrete;
 mod distribution;
 mod lebesgue;
+mod leverage;
 mod moments;
 mod noise;
 mod residual;

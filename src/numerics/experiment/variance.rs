@@ -1,4 +1,4 @@
-//! How noise reaches the fit: variance, amplification, covariance and leverage.
+//! How noise reaches the fit: variance, amplification and covariance.
 //!
 //! Let row k of C hold the coefficients of φ_k in some basis, and let S be the covariance of the
 //! fit's coefficients in the φ_k. Then CᵀSC is their covariance in that basis. Its trace is the
@@ -83,11 +83,6 @@ impl Experiment {
         let (entries, order) =
             self.ask("the map from data to coefficients", DataMap(self.law()?))?;
         Ok(DMatrix::from_vec(order, self.nodes.len(), entries))
-    }
-
-    /// The diagonal of the hat matrix A(AᵀWA)⁻¹AᵀW: how far the fit at each node follows its sample.
-    pub fn leverage(&self) -> Result<Vec<f64>> {
-        Ok(self.ask("the leverage", Leverage)?.0)
     }
 
     pub(super) fn law(&self) -> Result<Coordinates<'_>> {
@@ -222,26 +217,5 @@ impl Question for DataMap<'_> {
             floors.extend(column.iter().map(|_| size));
         }
         Ok((Answer::above(entries, floors), to_basis.rows))
-    }
-}
-
-struct Leverage;
-
-impl Question for Leverage {
-    type Extra = ();
-    fn answer<T: Real>(&self, solver: &Solver<T>) -> Result<(Answer<T>, ())> {
-        let (n, order) = (solver.nodes.len(), solver.order());
-        if n == order {
-            return Ok((Answer::each(vec![T::ONE; n]), ()));
-        }
-        let passes = if solver.factor.is_some() { order } else { 8 };
-        let leverages = solver.blocks(passes)?.concat(|block| {
-            let mut values = solver.phi.values(&solver.nodes[block.clone()])?;
-            if solver.factor.is_some() {
-                values = solver.solve(values.transpose()?)?.transpose()?;
-            }
-            Ok(values.column_products(&solver.weighted(block)?))
-        })?;
-        Ok((Answer::above(leverages, vec![NEAR_UNDERFLOW.into()]), ()))
     }
 }

@@ -80,7 +80,7 @@ impl Precise {
             Sin | Cos | Tan if x.high.abs() > 1e15 => {
                 return Self::rounded(plain().into(), 1.0, plain);
             }
-            _ => precise::unary(function, x).unwrap_or_else(|| x.erf()),
+            _ => precise::unary(function, x).unwrap_or_else(|| plain().into()),
         };
         let (u, y) = (x.high.abs(), value.high.abs());
         let inherited = match function {

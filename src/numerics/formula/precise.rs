@@ -72,7 +72,8 @@ pub(super) fn unary<T: Real>(function: Elementary, x: T) -> Option<T> {
     let rough = function.apply(x.to_f64());
     let cosine = || ((T::ONE - x) * (T::ONE + x)).sqrt();
     let value = match function {
-        Erf | Gamma | Factorial => return None,
+        Gamma | Factorial => return None,
+        Erf => x.erf(),
         Not | Sign | Floor | Ceil | Round => rough.into(),
         Exp | Sinh | Cosh | Tanh if x.abs() > 700.0.into() => rough.into(),
         Negate => -x,

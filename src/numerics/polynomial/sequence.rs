@@ -64,6 +64,13 @@ impl<T: Real> Sequence<T> {
         self.a.len()
     }
 
+    /// For the d + 1 polynomials that are orthonormal on d + 1 points, the recurrence read from its end.
+    pub fn reversed(&self) -> Self {
+        let [a, b] =
+            [&self.a, &self.b].map(|terms| terms.iter().rev().copied().collect::<Vec<T>>());
+        Self { c: [&[T::ZERO], &a[..]].concat(), a, b, ..*self }
+    }
+
     /// The same polynomials, as functions of x − `origin`.
     pub fn measured_from(&self, origin: f64) -> Self {
         Self { centre: self.centre + -origin, ..self.clone() }

@@ -82,6 +82,10 @@ impl Real for Double {
         Double::pow(self, exponent)
     }
 
+    fn erf(self) -> Self {
+        if self.high.abs() <= 4.0 { Double::erf(self) } else { super::series::erf(self) }
+    }
+
     fn exponent(self) -> i64 {
         self.high.exponent()
     }

@@ -108,6 +108,11 @@ pub trait Real:
         series::pow(self, exponent)
     }
 
+    /// The error function.
+    fn erf(self) -> Self {
+        series::erf(self)
+    }
+
     /// 1 over this number.
     #[inline(always)]
     fn recip(self) -> Self {

@@ -61,6 +61,22 @@ pub fn atan2<T: Real>(y: T, x: T) -> T {
     })
 }
 
+/// The error function, by the series whose terms are all of one sign.
+pub fn erf<T: Real>(x: T) -> T {
+    if x.to_f64().is_nan() || x * x > (0.7 * f64::from(T::BITS)).into() {
+        return x.to_f64().signum().into();
+    }
+    let (mut term, mut sum) = (x, x);
+    for k in 1..10_000 {
+        term = term * (x * x).scaled(1) / T::from(f64::from(2 * k + 1));
+        sum += term;
+        if term.abs() <= sum.abs().scaled(-i64::from(T::BITS)) {
+            break;
+        }
+    }
+    sum * (-x * x).exp() / T::ONE.atan2(T::ONE).sqrt()
+}
+
 /// `base` to a power.
 pub fn pow<T: Real>(base: T, exponent: T) -> T {
     let whole = exponent.to_f64() as i32;
@@ -87,6 +103,7 @@ mod tests {
         assert!(close(exp(ln(three) + ln(half)), 1.5.into()));
         assert!(close(pow(three, half), three.sqrt()));
         assert!(close(pow(three, (-5.0).into()), T::from(243.0).recip()));
+        assert!((erf(half).to_f64() - 0.520_499_877_813_046_5).abs() < 2e-16);
         let pi = atan2(T::ONE, T::ONE).scaled(2);
         assert!(close(sin_cos(pi / 6.0.into()).0, half) && close(sin_cos(pi * three).1, -T::ONE));
         assert_eq!(
