@@ -60,16 +60,28 @@ fn on_a_small_grid_no_design_is_better() {
     }
 }
 
+/// The values are the best that independent searches from many random starts have found.
 #[test]
 fn it_matches_searches_from_many_random_starts() {
     let cases = [
         ("basis 4; o = optimal 7", 0.604_214_638_518_308_1),
         ("basis 10; o = optimal 17", 0.576_754_480_974_439_3),
         ("basis 3; o = optimal 6 given=-0.2..0.2 step 0.1", 0.318_574_746_302_345_45),
+        ("basis 5; measure normal 0 0.3; o = optimal 7 sigma=0.1+(x+1)^2", 1.12833834011),
+        ("basis 5; measure uniform; o = optimal 16 sigma=1.2+sin(5*x)", 0.33054289536),
+        (
+            "basis 2; measure beta 2 5; o = optimal 6 given=[-0.74] sigma=1.2+sin(5*x)",
+            0.173802824187,
+        ),
+        ("basis 3; measure normal 0 1; o = optimal 9 sigma=1", 22.6476265669),
+        (
+            "basis 6; measure uniform; o = optimal 14 given=[0.59, 0.08, -0.65, -0.01] from=linspace(-1, 1, 21) sigma=0.2+abs(x-0.3)",
+            0.196512466172,
+        ),
     ];
     for (code, best) in cases {
         let found = numbers(&format!("{code}; print o.error"))[0];
-        assert!(found <= best && found > 0.99 * best, "{code}: {found}");
+        assert!(found <= best * (1.0 + 1e-11) && found > 0.99 * best, "{code}: {found}");
     }
 }
 
