@@ -192,7 +192,7 @@ impl<T: Real> Matrix<T> {
 
 /// Looks for an interruption: at every `step` if `T` is slow, else at every 256th.
 fn poll<T: Real>(step: usize) -> Result<()> {
-    if T::UNBOUNDED || step % 256 == 0 { super::monitor::checkpoint() } else { Ok(()) }
+    if T::UNBOUNDED || step.is_multiple_of(256) { super::monitor::checkpoint() } else { Ok(()) }
 }
 
 /// The dot products of the first `length` entries of each of `a` with each of `b`.

@@ -249,7 +249,7 @@ fn difference_transposed<T: Real>(values: &mut Matrix<T>, rho: T, [first, later]
         u[0] *= first;
         for i in 1..u.len() {
             u[i] *= later;
-            u[i - 1] = u[i - 1] - rho * u[i];
+            u[i - 1] -= rho * u[i];
         }
     }
 }
