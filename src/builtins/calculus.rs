@@ -1,6 +1,5 @@
 //! Integrals, expectations and extreme values of functions, and the recurrence of a measure.
 
-use super::settings::interval;
 use crate::data::{Column, Table};
 use crate::interpreter::setup::{MeasureValue, Nodes};
 use crate::interpreter::{
@@ -13,8 +12,10 @@ use crate::output::{Block, Figure, Math, Panel, Report, Series};
 
 const F: Parameter =
     Parameter::required("f", "a function, or a formula in `x`").of_kind(Kind::Function);
-const ON: Parameter =
-    Parameter::named("on", "an interval, whose ends may be infinite; the default is the domain");
+const ON: Parameter = Parameter::named(
+    "on",
+    "an interval, whose ends may be infinite; the default is the domain, or a fit's range",
+);
 const THREE_TERMS: [&str; 2] = [
     r"x\,q_k = \beta_{k-1} q_{k-1} + \alpha_k q_k + \beta_k q_{k+1}",
     "x q_k = β_{k−1} q_{k−1} + α_k q_k + β_k q_{k+1}",
@@ -83,7 +84,7 @@ fn integrate(call: &mut Call) -> Result<Value> {
         let sum = numerics::weighted_sum(&*function, nodes.points(), nodes.weights()?)?;
         ("weighted sum", sum, ("nodes", nodes.summary()))
     } else {
-        let [from, to] = limits(call)?;
+        let [from, to] = limits(call, &*function)?;
         let value = match from == to {
             true => 0.0,
             false if from > to => 0.0 - numerics::integrate(&*function, Interval::new(to, from)?)?,
@@ -94,11 +95,16 @@ fn integrate(call: &mut Call) -> Result<Value> {
     Ok(number("an integral", title, value, vec![("of", text.to_string()), fact]).into())
 }
 
+/// The option `on`, or else the function's own interval, or else the domain.
+fn interval(call: &Call, function: &dyn Function) -> Result<Interval> {
+    Ok(call.option("on")?.or(function.own_interval()).unwrap_or(call.setup().domain()))
+}
+
 /// The limits of an integral, which unlike the ends of an interval may be equal or reversed.
-fn limits(call: &Call) -> Result<[f64; 2]> {
+fn limits(call: &Call, function: &dyn Function) -> Result<[f64; 2]> {
     match call.option::<Vector>("on").ok().flatten().as_deref().map(Vec::as_slice) {
         Some(&[from, to]) => Ok([from, to]),
-        _ => interval(call).map(|(on, _)| [on.lower(), on.upper()]),
+        _ => interval(call, function).map(|on| [on.lower(), on.upper()]),
     }
 }
 
@@ -142,8 +148,8 @@ fn extremum(
 ) -> Result<Value> {
     let name = call.builtin.name;
     let advice = |error: Diagnostic| error.help(format!("for a vector, use `{}`", &name[..3]));
-    let (StoredFormula { function, text }, on) =
-        (call.get("f").map_err(advice)?, interval(call)?.0);
+    let StoredFormula { function, text } = call.get("f").map_err(advice)?;
+    let on = interval(call, &*function)?;
     let Extremum { value, at } = search(&*function, on)?;
     let facts = vec![
         ("of", text.to_string()),

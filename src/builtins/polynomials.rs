@@ -62,7 +62,8 @@ pub const BUILTINS: &[Builtin] = &[
         .takes(&[P, BASIS])
         .details(
             "Entry k belongs to degree k. At a high degree, or far from 0, coefficients of \
-             powers cancel, so evaluate the polynomial itself.",
+             powers cancel, so evaluate the polynomial itself. Those of an approximation \
+             are cut to the digits that are right, and are 0 if none is.",
         )
         .example("coeffs legendre(3)[3]\ncoeffs x^3 basis=chebyshev(3, normalized=false)")
         .see(&["polynomial", "basis"]),
@@ -100,11 +101,10 @@ fn polynomial(call: &mut Call) -> Result<Value> {
 
 fn interpolate(call: &mut Call) -> Result<Value> {
     let (x, ys) = (call.get::<Vector>("xs")?, call.required("ys")?);
-    let y = match ys.value.is_callable() {
-        true => ys.to::<StoredFormula>()?.function.sample(&x)?.into(),
-        false => ys.to::<Vector>()?,
-    };
-    value(Polynomial::interpolate(&x, &y)?)
+    value(match ys.value.is_callable() {
+        true => Polynomial::interpolate_function(&x, &*ys.to::<StoredFormula>()?.function)?,
+        false => Polynomial::interpolate(&x, &ys.to::<Vector>()?)?,
+    })
 }
 
 fn project(call: &mut Call) -> Result<Value> {

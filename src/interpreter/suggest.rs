@@ -57,7 +57,8 @@ const FOREIGN: [(&str, &str); 49] = [
 ];
 
 /// Names whose meaning takes more than another name.
-const ADVICE: [(&[&str], &str); 11] = [
+const ADVICE: [(&[&str], &str); 12] = [
+    (&["auto"], "it is a word, so it goes in quotes: `degree=\"auto\"`"),
     (&["e"], "Euler's number is `exp(1)`, and e^x is `exp(x)`"),
     (
         &["x"],

@@ -29,6 +29,11 @@ pub trait Function: Send + Sync {
         None
     }
 
+    /// The interval that the function belongs to, as a fit does to the range of its data.
+    fn own_interval(&self) -> Option<Interval> {
+        None
+    }
+
     /// The value at one point.
     fn at(&self, point: f64) -> Result<f64> {
         let mut value = [0.0];

@@ -37,7 +37,7 @@ pub use elementary::{Elementary, Operand, Operator};
 pub use error::{Error, Result};
 pub use experiment::{Bias, Bounds, Experiment, Noise, PerNode, Simulation, Weights};
 pub use family::Family;
-pub use fit::{FTest, Fit, Model, Observations, Prediction, Scatter};
+pub use fit::{FTest, Fit, Model, Observations, Origin, Prediction, Scatter};
 pub use formula::Precise;
 pub use function::Function;
 pub use interval::Interval;

@@ -164,3 +164,42 @@ fn the_sensor_example_finds_the_curve_that_made_its_readings() {
     let committed = include_str!("../../examples/sensor/readings.csv");
     assert!(std::fs::read_to_string(path).unwrap().lines().eq(committed.lines()));
 }
+
+fn warnings(code: &str) -> String {
+    let texts = outputs(code).into_iter().flat_map(|output| match output {
+        Output::Warning(warning) => vec![warning.to_string()],
+        Output::Figure(figure) => figure.warnings(),
+        _ => vec![],
+    });
+    texts.collect()
+}
+
+#[test]
+fn calculus_on_a_fit_of_data_keeps_to_the_data() {
+    // The line is x − 0.2 on [0, 4].
+    let code = "print maximum(f), minimum(f(x)), integrate(f), integrate(f, on=[0, 1])";
+    assert_prints(&format!("{LINE}{code}"), &[3.8, -0.2, 7.2, 0.3], 1e-14);
+    assert_prints(
+        "nodes gauss 5; basis 2; target x^2; print integrate(fit())",
+        &[2.0 / 3.0],
+        1e-14,
+    );
+}
+
+#[test]
+fn assumptions_about_weights_are_not_silent() {
+    let fit = "f = fit [0, 1, 2, 3] [0, 1, 1, 3] degree=1 weights=[1, 2, 3, 4]\n";
+    assert_says(&warnings(&format!("{fit}predict f 2 observation")), &["weight 1"]);
+    assert_eq!(warnings(&format!("{fit}predict f 2 observation sigma=1; predict f 2")), "");
+    let setup = "nodes gauss 9; basis 2; target x^3; noise ar1 0.5 sigma=0.1; f = fit noisy\n";
+    for question in ["f.stderr", "f.cov", "f.pvalues", "predict f 0"] {
+        assert_says(&refusal(&format!("{setup}{question}")), &["`covariance`", "`variance at=`"]);
+    }
+    assert_says(&shown(&format!("{setup}f")), &["no standard errors"]);
+}
+
+#[test]
+fn messages_point_at_the_cause() {
+    assert_says(&refusal("fit [1, 2, 3] [1, 2, 4] degree=auto"), &["degree=\"auto\""]);
+    assert_says(&with_log("plot t.sag, t.load", warnings), &["sag` is nan"]);
+}

@@ -105,6 +105,10 @@ fn headers_of_every_shape() {
     reads_quietly("name,town\nAda,Ely\n", "name: <Ada> | town: <Ely>");
     reads_quietly("id,v\n#1,5\n#2,6\n", "id: <#1> <#2> | v: 5 6");
     reads_quietly("t,a,2020\n1,2,3\n", "t: 1 | a: 2 | 2020: 3");
+    reads_quietly("t,2019,2020\n1,2,3\n4,5,6\n", "t: 1 4 | 2019: 2 5 | 2020: 3 6");
+    reads_quietly("town,2019,2020\nEly,2,3\n", "town: <Ely> | 2019: 2 | 2020: 3");
+    reads_with_note("t,0.5,1.5\n1,2,3\n4,5,6\n", "t: 1 4 | 0.5: 2 5 | 1.5: 3 6", "header=false");
+    refuses("a,b,c\nt,2019,2020\n1,2,3\n4,5,6\n", &["line 2", "\"t\""]);
     reads_with_note("x,x\n1,2\n", "x: 1 | x_2: 2", "repeated");
     reads_with_note("t,y\ns,mV\n1,2\n", "t: 1 | y: 2", "line 2");
     reads_with_note("t,y\n-,[kg]\n1,2\n", "t: 1 | y: 2", "units");

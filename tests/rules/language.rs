@@ -2,7 +2,7 @@
 
 use std::f64::consts::{E, PI, SQRT_2};
 
-use crate::support::{assert_prints, refusal, shown};
+use crate::support::{assert_prints, numbers, refusal, shown};
 
 #[track_caller]
 fn assert_values(cases: &[(&str, f64)], tolerance: f64) {
@@ -117,4 +117,49 @@ fn polynomials_are_values() {
     assert!(refusal("roots sin(x)").contains("project(sin(x), degree=20)"));
     assert!(refusal("polynomial([1, 2])^0.5").contains("whole number"));
     assert!(refusal("maximum [1, 2]").contains("`max`"));
+}
+
+#[test]
+fn a_singularity_just_outside_stays_outside() {
+    let cases = [
+        ("integrate((1 - x + 1e-16)^-0.9, on=[0, 1])", 10.0 - 10.0 * 1e-16f64.powf(0.1)),
+        ("integrate(1/(x - 1 + 1e-17), on=[1, 2])", 1e17f64.ln()),
+        ("integrate(x^-0.99, on=[1e-300, 1])", 99.9),
+        ("integrate((x + 1e-300)^-0.99, on=[0, 1])", 99.9),
+        ("integrate(1/x, on=[1e-300, 1])", 1e300f64.ln()),
+        ("integrate((1 - x + 1e-40)^-0.5, on=[0, 1])", 2.0),
+    ];
+    assert_values(&cases, 1e-12);
+    for near in ["(1 - x + 1e-40)^-0.9 on=[0, 1]", "1/x on=[1e-307, 1]"] {
+        assert!(refusal(&format!("integrate {near}")).contains("too close"), "{near}");
+    }
+}
+
+/// Checks that each coefficient is right to its last digit or to 10, and that the first are not 0.
+#[track_caller]
+fn assert_digits(polynomial: &str, exact: impl Fn(usize) -> f64, known: usize) {
+    for (k, c) in numbers(&format!("print coeffs({polynomial})")).into_iter().enumerate() {
+        let digits = format!("{:e}", c.abs()).find('e').unwrap().saturating_sub(2).min(9);
+        let unit = 10f64.powf(c.abs().log10().floor() - digits as f64);
+        let is_right = if c == 0.0 { k >= known } else { (c - exact(k)).abs() <= unit };
+        assert!(is_right, "{polynomial} has {c:e} for {:e} at {k}", exact(k));
+    }
+}
+
+#[test]
+fn coefficients_of_powers_have_only_digits_that_are_right() {
+    let taylor = |k: usize| (1..=k).map(|j| j as f64).product::<f64>().recip();
+    // Under the normal law, exp(x) = √e Σ He_n(x)/n!.
+    let hermite = |k: usize| {
+        let terms = (0..=(40 - k) / 2).map(|m| (-0.5f64).powi(m as i32) * taylor(m));
+        E.sqrt() * taylor(k) * terms.sum::<f64>()
+    };
+    assert_digits("project(exp(x), degree=40, measure=normal)", hermite, 30);
+    // At degree 40 on [−1, 1], the terms up to x^30 are Taylor's to 10 digits.
+    assert_digits("project(exp(x), degree=40)", taylor, 20);
+    assert_digits("derivative(3*project(exp(x), degree=40))/3", taylor, 18);
+    assert_digits("interpolate(chebyshev(41).x, exp(x))", taylor, 12);
+    // The series of the modified spherical Bessel function i_12(1) gives the leading coefficient.
+    let leading = taylor(12) * (1.0 + (1.0 + (1.0 + 1.0 / 186.0) / 116.0) / 54.0);
+    assert_prints("print coeffs(project(exp(x), degree=12))[12]", &[leading], 1e-8);
 }

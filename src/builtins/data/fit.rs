@@ -10,7 +10,9 @@ use crate::interpreter::{
     Argument, Builtin, Call, Diagnostic, FromValue, Kind, Parameter, Result, Value, Vector,
 };
 use crate::number::listed;
-use crate::numerics::{Experiment, Fit, Model, Observations, PerNode, Scatter, Weights, random};
+use crate::numerics::{
+    Experiment, Fit, Model, Observations, Origin, PerNode, Scatter, Weights, random,
+};
 
 pub const BUILTINS: &[Builtin] = &[Builtin::question(
     "fit",
@@ -243,8 +245,12 @@ fn simulated(call: &mut Call) -> Result<Sample> {
         experiment.checked_noise()?.colour(&mut draws)?;
         y.iter_mut().zip(draws).for_each(|(y, draw)| *y += draw);
     }
-    let (scatter, note) = scatter_of(&experiment)?;
-    let data = Observations::with_scatter(experiment.nodes, y, scatter)?;
+    let (scatter, origin) = scatter_of(&experiment)?;
+    let note = (origin == Origin::Misweighted).then_some(
+        "the fit is not weighted by its noise, so it has no standard errors; `covariance` and \
+         `variance at=` give its exact spread",
+    );
+    let data = Observations::with_scatter(experiment.nodes, y, scatter)?.with_origin(origin);
     Ok(Sample {
         data,
         labels: [Label::new("x"), target],
@@ -254,18 +260,17 @@ fn simulated(call: &mut Call) -> Result<Sample> {
 }
 
 /// The set-up's noise counts as known only where its weights are those that the noise calls for.
-fn scatter_of(experiment: &Experiment) -> Result<(Scatter, Option<&'static str>)> {
+fn scatter_of(experiment: &Experiment) -> Result<(Scatter, Origin)> {
     let noise = experiment.noise.as_ref().filter(|noise| !noise.is_zero());
-    let note = noise.map(|_| {
-        "the weights do not match the noise, so these standard errors are rough; \
-         `covariance` and `error` are exact"
-    });
+    let origin = if noise.is_some() { Origin::Misweighted } else { Origin::Sampled };
     Ok(match (&experiment.weights, noise) {
-        (Weights::Gls, _) => (Scatter::Noise(experiment.checked_noise()?.clone()), None),
-        (Weights::Equal, Some(noise)) if noise.is_white() => (Scatter::Noise(noise.clone()), None),
+        (Weights::Gls, _) => (Scatter::Noise(experiment.checked_noise()?.clone()), Origin::Sampled),
+        (Weights::Equal, Some(noise)) if noise.is_white() => {
+            (Scatter::Noise(noise.clone()), Origin::Sampled)
+        }
         _ => match experiment.diagonal_weights()? {
-            Some(PerNode::Each(weights)) => (Scatter::Weights(weights), note),
-            _ => (Scatter::Unknown, note),
+            Some(PerNode::Each(weights)) => (Scatter::Weights(weights), origin),
+            _ => (Scatter::Unknown, origin),
         },
     })
 }

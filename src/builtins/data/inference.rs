@@ -78,7 +78,9 @@ fn predict(call: &mut Call) -> Result<Value> {
     let level = call.option("level")?.unwrap_or(DEFAULT_LEVEL);
     let sigma =
         call.argument("sigma").map(|sigma| super::fit::deviations(sigma, &points)).transpose()?;
-    let (prediction, kind) = match call.flag("observation")? {
+    let is_observation = call.flag("observation")?;
+    let assumes_weight = is_observation && sigma.is_none() && of.fit.data().is_weighted();
+    let (prediction, kind) = match is_observation {
         true => (
             of.fit.predict_observation(&points, level, sigma)?,
             "prediction interval for a new measurement",
@@ -91,6 +93,12 @@ fn predict(call: &mut Call) -> Result<Value> {
                 .help("add `observation`"));
         }
     };
+    if assumes_weight {
+        call.warn(
+            "the fit has weights, and the new measurement is taken to have weight 1; for weight w, \
+             add `sigma=` with the fit's `.sigma`/sqrt(w)",
+        )?;
+    }
     let [lower, upper] = of.fit.data().range();
     let is_outside: Vec<bool> = points.iter().map(|&x| x < lower || x > upper).collect();
     let is_one = call.required("at")?.value.clone().plain()?.as_number().is_some();

@@ -1,6 +1,6 @@
 //! Reading the names of the columns from a row or a comment.
 
-use super::pattern::Pattern;
+use super::pattern::{Pattern, is_mistyped};
 use super::sheet::{Row, Sheet, is_empty};
 use super::split::{self, BLANKS};
 use crate::data::cell::{self, Cell};
@@ -108,6 +108,35 @@ pub fn is_numbering(row: Row) -> bool {
     row.len() > 1
         && row.cell(0).is_empty()
         && numbers.all(|(cell, index)| cell == index.to_string())
+}
+
+/// Whether row `index`, which passes for the first of the data, is a header such as "t,2019,2020".
+pub fn has_numbers_for_names(sheet: &Sheet, index: usize, pattern: &Pattern) -> bool {
+    let is_headed = index > 0 && sheet.row(index - 1).filled() + 1 >= pattern.width().max(3);
+    if is_headed || index + 1 >= sheet.len() {
+        return false;
+    }
+    let (row, next) = (sheet.row(index), sheet.row(index + 1));
+    let has_name = pattern.style.kind(row.cell(0)) == Cell::Word && !is_mistyped(row.cell(0));
+    let stands_out = match pattern.numeric[0] {
+        true => pattern.census(row).values > 0 && pattern.census(next).words == 0,
+        false => {
+            row.len() > 2 && ends_in_years(row) && !next.cells().any(|cell| year(cell).is_some())
+        }
+    };
+    has_name && row.len() == pattern.width() && stands_out
+}
+
+/// Whether the cells after the leading words of a row are years, in order.
+pub fn ends_in_years(row: Row) -> bool {
+    let cells = row.cells().skip_while(|cell| cell.contains(char::is_alphabetic));
+    cells.map(year).collect::<Option<Vec<u16>>>().is_some_and(|years| {
+        !years.is_empty() && (years.is_sorted_by(|a, b| a < b) || years.is_sorted_by(|a, b| a > b))
+    })
+}
+
+fn year(cell: &str) -> Option<u16> {
+    cell.trim_matches(['"', ' ']).parse().ok().filter(|year| (1800..=2200).contains(year))
 }
 
 /// Whether a row gives the units of the columns, or is a rule under their names.

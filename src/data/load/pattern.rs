@@ -151,7 +151,7 @@ impl<'a> Pattern<'a> {
 }
 
 /// Whether a word is more likely a mistyped number than a name. An apostrophe marks it as meant.
-fn is_mistyped(cell: &str) -> bool {
+pub fn is_mistyped(cell: &str) -> bool {
     let word = cell.trim_matches('"');
     !word.starts_with('\'') && cell::is_near_number(word)
 }

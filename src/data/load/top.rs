@@ -47,6 +47,9 @@ impl Layout {
                 || header::is_numbering(sheet.row(start)))
         {
             start += 1;
+        } else if header::has_numbers_for_names(sheet, start, pattern) {
+            self.note_numbers_as_names(sheet, start);
+            start += 1;
         }
         self.body.start = start;
         let is_title = |row: Row| pattern.census(row).values > 0 && !row.adjoins(sheet.row(start));
@@ -146,6 +149,18 @@ impl Layout {
             counted(first.len(), "column")
         ));
         Ok(())
+    }
+
+    /// Years are plainly names, but other numbers may be data with a word among them.
+    fn note_numbers_as_names(&mut self, sheet: &Sheet, index: usize) {
+        let row = sheet.row(index);
+        if !header::ends_in_years(row) {
+            self.notes.push(format!(
+                "{} ({}) is taken for the names of the columns; if it is data, add `header=false`",
+                sheet.place(row.line),
+                row.excerpt()
+            ));
+        }
     }
 
     fn note_units(&mut self, sheet: &Sheet, index: usize) {

@@ -5,7 +5,7 @@ use super::panel::{ORDER, Panel, Probe, Span};
 use super::search;
 use crate::number;
 use crate::numerics::monitor::checkpoint;
-use crate::numerics::real::Double;
+use crate::numerics::real::{Double, largest};
 use crate::numerics::{Error, Function, Interval, Landmarks, Precise, Result};
 
 /// What the messages call the function and its integral.
@@ -24,6 +24,8 @@ pub struct Integrand {
     /// that `sqrt(2 - x^2)` is real up to `sqrt(2)`.
     pub ends: [Double; 2],
     landmarks: Vec<Double>,
+    /// All that the search for landmarks found.
+    found: Landmarks,
     probes: Vec<Probe>,
     /// Beyond these the function has died out, and a NaN such as ∞·0 counts as 0.
     horizon: [f64; 2],
@@ -41,7 +43,12 @@ impl Integrand {
                 (point.high - ends[side]).abs() <= slack[side] && ends[side].is_finite()
             };
             let place = landmarks.iter().position(near).map(|index| landmarks.remove(index));
-            place.filter(|_| !found.is_scanned()).unwrap_or(ends[side].into())
+            let is_meant_outside = |point: &Double| {
+                found.is_literal_at(ends[side]) && (*point < ends[side].into()) == (side == 0)
+            };
+            place
+                .filter(|point| !found.is_scanned() && !is_meant_outside(point))
+                .unwrap_or(ends[side].into())
         });
         landmarks.retain(|&point| ends[0] < point && point < ends[1]);
         let mut integrand = Self {
@@ -49,11 +56,12 @@ impl Integrand {
             on,
             ends,
             landmarks,
+            found,
             probes: Vec::new(),
             horizon: [on.lower(), on.upper()],
             reach: [search::FURTHEST; 2],
         };
-        integrand.probe(function, found.is_scanned())?;
+        integrand.probe(function, integrand.found.is_scanned())?;
         Ok(integrand)
     }
 
@@ -193,6 +201,21 @@ impl Integrand {
     /// Whether a span could end at a singularity at `x`.
     pub fn is_landmark(&self, x: Double) -> bool {
         self.landmarks.contains(&x)
+    }
+
+    /// |f| at the end with index `side` of a panel, if f rises towards it but stays finite: then the
+    /// singularity lies just beyond.
+    pub fn ceiling(&self, function: &dyn Function, panel: &Panel, side: usize) -> Option<f64> {
+        let end = panel.span.ends[side];
+        let Precise { value, error } = function.precisely(&[end]).ok()?[0];
+        let height = value.high.abs();
+        let is_sure = error < 1e-3 * height || end.low == 0.0 && self.found.is_literal_at(end.high);
+        (is_sure && height.is_finite() && height >= largest(&panel.values)).then_some(height)
+    }
+
+    /// Roughly ∫|f|, from the probes.
+    pub fn rough_size(&self) -> f64 {
+        self.probes.iter().map(Probe::share).sum()
     }
 
     pub fn diverges(&self, x: f64) -> Error {

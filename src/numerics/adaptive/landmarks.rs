@@ -18,6 +18,8 @@ const MOST: usize = 4096;
 pub struct Landmarks {
     points: Vec<Double>,
     scanned: bool,
+    /// The smallest constant that the function adds to an argument.
+    least_offset: Option<f64>,
 }
 
 impl Landmarks {
@@ -39,7 +41,7 @@ impl Landmarks {
         summits.retain(|[a, b, c]| b.y.abs() > 1.02 * a.y.abs().min(c.y.abs()));
         summits.sort_by(|a, b| b[1].y.abs().total_cmp(&a[1].y.abs()));
         summits.truncate(32);
-        let mut found = Self { points: Vec::new(), scanned: true };
+        let mut found = Self { scanned: true, ..Self::default() };
         found.extend(search::climb(function, summits, f64::abs)?.iter().map(|top| top.x.into()));
         Ok(found)
     }
@@ -57,7 +59,21 @@ impl Landmarks {
     /// Takes in the landmarks of another part of the function.
     pub fn merge(&mut self, other: Self) {
         self.scanned |= other.scanned;
+        other.least_offset.into_iter().for_each(|offset| self.add_offset(offset));
         self.extend(other.points);
+    }
+
+    /// Notes a constant that the function adds to an argument.
+    pub(in crate::numerics) fn add_offset(&mut self, offset: f64) {
+        if offset != 0.0 {
+            self.least_offset = Some(offset.abs().min(self.least_offset.unwrap_or(f64::INFINITY)));
+        }
+    }
+
+    /// Whether the function spells out distances as small as the rounding of `x`, as 1 − x + 1e-16
+    /// does at 1. A singularity that misses `x` by so little is then meant to.
+    pub(super) fn is_literal_at(&self, x: f64) -> bool {
+        self.least_offset.is_some_and(|offset| offset <= 1e-12 * x.abs())
     }
 
     pub(super) fn rounded(&self) -> Vec<f64> {

@@ -17,6 +17,9 @@ const NEGLIGIBLE: f64 = 1e-18;
 /// The share of rounding noise at which the approach to a singularity stops.
 const NOISY: f64 = 1e-6;
 
+/// The width at which the approach stops even if the function is known to level off.
+const NARROWEST: f64 = 1e-305;
+
 /// The logarithm of the factor by which the function will be multiplied, at each of some points.
 pub type Emphasis<'a> = &'a dyn Fn(&[Double]) -> Vec<f64>;
 
@@ -156,16 +159,15 @@ impl Partition {
         let halves = integrand.split(span);
         let short = width < tail::SHORT * search::unit(integrand.on, span.ends[0].high);
         let singular = short && span.anchored[0] != span.anchored[1] && !halves[0].anchored[1];
-        let extrapolated = |panel| {
-            Ok(vec![tail::at_singularity(
-                integrand,
-                function,
-                panel,
-                usize::from(span.anchored[1]),
-            )?])
+        let side = usize::from(span.anchored[1]);
+        let extrapolated =
+            |panel| Ok(vec![tail::at_singularity(integrand, function, panel, side)?]);
+        let is_last = || {
+            width < NARROWEST
+                || width < NEAREST && integrand.ceiling(function, &panel, side).is_none()
         };
         if singular
-            && (width < NEAREST || panel.noise > NOISY * panel.size && panel.size / width > NEAREST)
+            && (is_last() || panel.noise > NOISY * panel.size && panel.size / width > NEAREST)
         {
             return extrapolated(panel);
         }

@@ -4,11 +4,12 @@
 //! a ratio of 4 are a sum of geometric sequences. Wynn's ε algorithm sums those exactly
 //! (Wynn, Math. Tables Aids Comput. 10, 1956).
 
-use super::integrand::Integrand;
+use super::integrand::{Integrand, Names};
 use super::panel::{Kind, Panel, Span};
 use super::search;
-use crate::numerics::real::{Double, Real};
-use crate::numerics::{Function, Result};
+use crate::number;
+use crate::numerics::real::{Double, Real, largest};
+use crate::numerics::{Error, Function, Result};
 
 const RINGS: i32 = 8;
 
@@ -25,13 +26,30 @@ pub fn at_singularity(
     let anchor = panel.span.ends[side];
     let width = panel.span.ends[1 - side] - anchor;
     let rest = Rest::new(integrand, function, anchor, width, 4.0)?;
+    let mut powers = [0.0; 2];
+    powers[side] = (-rest.ratio.log(4.0) - 1.0).min(0.0);
+    if let Some(ceiling) = integrand.ceiling(function, &panel, side) {
+        // The share of the extrapolation that lies above the ceiling, and so is not there.
+        let excess = (largest(&panel.values) / ceiling).powf(powers[side].abs().recip() - 1.0);
+        if rest.ratio >= 1.0 - 1e-7 || excess * rest.sum.high.abs() > 1e-15 * integrand.rough_size()
+        {
+            return Err(too_close(integrand, anchor.high));
+        }
+    }
     if rest.ratio >= 1.0 - 1e-7 {
         return Err(integrand.diverges(anchor.high));
     }
-    let mut powers = [0.0; 2];
-    powers[side] = (-rest.ratio.log(4.0) - 1.0).min(0.0);
     (panel.integral, panel.size, panel.misfit) = (rest.sum, rest.sum.high.abs(), rest.error);
     Ok(Panel { kind: Kind::Singular { powers }, noise: 0.0, settled: true, ..panel })
+}
+
+fn too_close(integrand: &Integrand, x: f64) -> Error {
+    let Names { function, integral } = integrand.names;
+    Error::Inaccurate(format!(
+        "{integral} cannot be found accurately: {function} is finite at x = {}, but has a \
+         singularity too close to that to be told apart; change the variable",
+        number::rounded(x, 6)
+    ))
 }
 
 /// Adds to an open panel all that lies beyond its end with index `side`.

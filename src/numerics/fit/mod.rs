@@ -23,7 +23,7 @@ use std::sync::{Arc, OnceLock};
 pub use comparison::FTest;
 pub use model::Model;
 use nalgebra::DMatrix;
-pub use observations::{Observations, Scatter};
+pub use observations::{Observations, Origin, Scatter};
 pub use prediction::Prediction;
 use question::Question;
 use solution::Problem;
@@ -221,6 +221,11 @@ impl Function for Fit {
 
     fn as_polynomial(&self) -> Option<&Polynomial> {
         self.polynomial().ok()
+    }
+
+    fn own_interval(&self) -> Option<Interval> {
+        let is_measured = self.data().origin == Origin::Measured;
+        is_measured.then(|| Interval::spanning(self.data().weighted_x()))
     }
 
     fn precisely(&self, points: &[Double]) -> Result<Vec<Precise>> {

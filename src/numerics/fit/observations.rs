@@ -24,6 +24,18 @@ pub enum Scatter {
     Noise(Noise),
 }
 
+/// Where pairs come from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Origin {
+    /// They are data, whose range is the interval of their fit.
+    Measured,
+    /// They sample a target.
+    Sampled,
+    /// They sample a target with known noise, but have other weights than that calls for. The
+    /// standard errors of a regression do not hold for them.
+    Misweighted,
+}
+
 /// Pairs (x, y) that are ready to be fitted. Clones share their vectors.
 #[derive(Clone)]
 pub struct Observations {
@@ -37,6 +49,7 @@ pub struct Observations {
     /// The powers of 2 by which x and y are divided, to bring them near 1 without rounding.
     pub(super) x_exponent: i32,
     pub(super) y_exponent: i32,
+    pub(super) origin: Origin,
 }
 
 impl Observations {
@@ -87,7 +100,21 @@ impl Observations {
             false => (without(&x, &missing), without(&y, &missing)),
         };
         let experiment = scatter.experiment(nodes, &unused)?;
-        Ok(Self { x, y, missing: missing.into(), experiment, values, x_exponent, y_exponent })
+        Ok(Self {
+            x,
+            y,
+            missing: missing.into(),
+            experiment,
+            values,
+            x_exponent,
+            y_exponent,
+            origin: Origin::Measured,
+        })
+    }
+
+    /// The same pairs, which unless this is called count as measured.
+    pub fn with_origin(self, origin: Origin) -> Self {
+        Self { origin, ..self }
     }
 
     /// The x of the pairs that are not missing.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::f64::consts::{LN_2, TAU};
 
 use super::question::Question;
-use super::{Fit, cached, square, tails, unscaled};
+use super::{Fit, Origin, cached, square, tails, unscaled};
 use crate::numerics::experiment::Weighting;
 use crate::numerics::precision::Stir;
 use crate::numerics::real::Wide;
@@ -136,6 +136,11 @@ impl Fit {
     /// The factor by which the noise exceeds W⁻¹'s, as a number and a power of 2.
     pub(super) fn noise_scale(&self) -> Result<(f64, i32)> {
         match self.data().noise() {
+            _ if self.data().origin == Origin::Misweighted => Err(Error::Invalid(
+                "this fit is not weighted by its noise, so the usual standard errors do not hold; \
+                 `covariance` and `variance at=` give its exact spread, or set `weights gls`"
+                    .into(),
+            )),
             Some(_) => Ok((1.0, 0)),
             None => Ok((self.scaled_deviation()?, self.data().y_exponent)),
         }

@@ -40,6 +40,9 @@ impl Formula {
     ) -> Result<()> {
         use Elementary::*;
         let argument = || self.part(u);
+        if function != Negate {
+            self.watch_offsets(u, found);
+        }
         match function {
             Negate | Not | Sin | Cos => Ok(()),
             Abs | Sign | Sqrt | Log | Log2 | Log10 | Atan | Sinh | Cosh | Tanh | Erf => {
@@ -66,6 +69,11 @@ impl Formula {
             let result = whole.then(Step::Binary(operator, a, b));
             whole.part(result)
         };
+        match operator {
+            Divide => self.watch_offsets(b, found),
+            Power => self.watch_offsets(a, found),
+            _ => {}
+        }
         match (operator, b) {
             (Add | Subtract | Multiply | And | Or, _) | (Divide, Term::Constant(_)) => Ok(()),
             (Divide, _) => found.add_zeros(&self.part(b), on),
@@ -81,6 +89,17 @@ impl Formula {
                 }),
             (Modulo, _) => found.add_zeros(&combined(Divide).whole(), on),
             _ => found.add_zeros(&combined(Subtract), on),
+        }
+    }
+
+    /// Notes the constants that are added up in the argument `u`.
+    fn watch_offsets(&self, u: Term, found: &mut Landmarks) {
+        for step in self.part(u).steps {
+            if let Step::Binary(Operator::Add | Operator::Subtract, a, b) = step
+                && let (Term::Constant(offset), _) | (_, Term::Constant(offset)) = (a, b)
+            {
+                found.add_offset(offset);
+            }
         }
     }
 

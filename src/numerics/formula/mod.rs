@@ -111,6 +111,13 @@ impl Function for Formula {
         Some(self)
     }
 
+    fn own_interval(&self) -> Option<Interval> {
+        match (&self.steps[..], self.result) {
+            ([Step::Apply(function, Term::Variable)], Term::Step(0)) => function.own_interval(),
+            _ => None,
+        }
+    }
+
     fn evaluate(&self, points: &[f64], values: &mut [f64]) -> Result<()> {
         let mut storage = vec![0.0; self.steps.len() * points.len().min(BLOCK)];
         for (points, values) in points.chunks(BLOCK).zip(values.chunks_mut(BLOCK)) {

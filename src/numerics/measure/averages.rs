@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::density::Density;
 use super::{Form, Measure};
 use crate::number;
-use crate::numerics::adaptive::{Names, Partition};
+use crate::numerics::adaptive::{Names, Panel, Partition};
 use crate::numerics::monitor::checkpoint;
-use crate::numerics::real::{Double, Real, vectorised};
+use crate::numerics::real::{Double, Real, largest, vectorised};
 use crate::numerics::{
     Basis, Error, Experiment, Function, Interval, Landmarks, Operator, Polynomial, Precise,
     Recurrence, Result, Rule, Weights,
@@ -54,20 +54,19 @@ impl Measure {
         };
         let recurrence = self.recurrence_to_degree(degree)?;
         let basis = Basis::from_recurrence(&recurrence, degree)?;
-        let rough =
-            Polynomial::new(&basis, self.coefficients(function, density, &recurrence, false)?)?;
-        let largest = |c: &[f64]| c.iter().fold(0.0, |largest: f64, c| largest.max(c.abs()));
+        let (rough, errors) = self.coefficients(function, density, &recurrence, false)?;
+        let rough = Polynomial::new(&basis, rough)?;
         let (size, last) = (
             largest(rough.coefficients()),
             largest(&rough.coefficients()[degree.saturating_sub(1)..]),
         );
         let is_precise = function.as_formula().is_some() || function.as_polynomial().is_some();
         if !is_precise || degree > ALWAYS_REFINED && last > 1e-6 * size {
-            return Ok(rough);
+            return rough.with_errors(errors);
         }
         // Projecting what is left gives a close approximation the digits that its error depends on.
         let residual = Pair { parts: [function, &rough], join: Join::Difference };
-        let corrections = self.coefficients(&residual, density, &recurrence, true)?;
+        let (corrections, errors) = self.coefficients(&residual, density, &recurrence, true)?;
         let sums = rough
             .coefficients()
             .iter()
@@ -77,18 +76,19 @@ impl Measure {
         Polynomial::from_precise(
             &basis,
             sums.map(|c| if c.high.abs() < rounding { Double::ZERO } else { c }).collect(),
-        )
+        )?
+        .with_errors(errors.into_iter().map(|error| error + rounding).collect())
     }
 
-    /// E[f(X) q_k(X)] for each row k of the recurrence. `noise` allows f to be mostly rounding
-    /// error.
+    /// E[f(X) q_k(X)] for each row k of the recurrence, and their possible errors. `noise` allows f
+    /// to be mostly rounding error.
     fn coefficients(
         &self,
         function: &dyn Function,
         density: &Density,
         recurrence: &Recurrence,
         noise: bool,
-    ) -> Result<Vec<f64>> {
+    ) -> Result<(Vec<f64>, Vec<f64>)> {
         let (degree, weighted) = (recurrence.rows() - 1, weighted(function, density));
         let names = Names { integral: "the projection", ..NAMES };
         let mut partition = Partition::new(&weighted, self.support, names)?;
@@ -107,17 +107,20 @@ impl Measure {
             }
         }
         let atoms = partition.discretise(&weighted, degree, density.tiny()?)?;
-        moments(&atoms, density.mass()?.high, recurrence, degree)
+        let mass = density.mass()?.high;
+        let inherited = partition.panels().iter().map(Panel::error).sum::<f64>() / mass;
+        let moments = moments(&atoms, mass, recurrence, degree)?.into_iter();
+        Ok(moments.map(|(moment, rounding)| (moment, rounding + inherited)).unzip())
     }
 }
 
-/// Σ w q_k(x) over the atoms for each k ≤ `degree`. A sum that is only rounding error is 0.
+/// Σ w q_k(x) over the atoms for each k ≤ `degree`, with its rounding error. A sum within that is 0.
 fn moments(
     atoms: &[(Double, f64)],
     mass: f64,
     recurrence: &Recurrence,
     degree: usize,
-) -> Result<Vec<f64>> {
+) -> Result<Vec<(f64, f64)>> {
     let mut sums = vec![(Double::ZERO, 0.0); degree + 1];
     for block in atoms.chunks(256) {
         checkpoint()?;
@@ -146,11 +149,8 @@ fn moments(
         );
     }
     let cleaned = |(k, (sum, size)): (usize, (Double, f64))| {
-        if sum.high.abs() <= (2.0 + (k as f64).sqrt()) * f64::EPSILON * size {
-            0.0
-        } else {
-            sum.high
-        }
+        let rounding = (2.0 + (k as f64).sqrt()) * f64::EPSILON * size;
+        (if sum.high.abs() <= rounding { 0.0 } else { sum.high }, rounding)
     };
     Ok(sums.into_iter().enumerate().map(cleaned).collect())
 }
@@ -165,7 +165,10 @@ fn project_on_atoms(atoms: &Rule, function: &dyn Function, degree: usize) -> Res
         .map(finite)
         .collect::<Result<Vec<_>>>()?;
     let experiment = Experiment::new(atoms.x.clone(), degree.min(atoms.x.len() - 1))?;
-    Experiment { weights: Weights::PerNode(Arc::new(atoms.w.clone())), ..experiment }.fit(&values)
+    let weights = Weights::PerNode(Arc::new(atoms.w.clone()));
+    let fit = Experiment { weights, ..experiment }.fit(&values)?;
+    let errors = vec![4.0 * f64::EPSILON * largest(fit.coefficients()); fit.degree() + 1];
+    fit.with_errors(errors)
 }
 
 fn weighted<'a>(function: &'a dyn Function, density: &'a Density) -> Pair<'a> {

@@ -7,12 +7,12 @@ use super::{Basis, BasisKind, Polynomial, Sequence, Terms};
 use crate::number;
 use crate::numerics::monitor::checkpoint;
 use crate::numerics::real::{Double, Real, vectorised};
-use crate::numerics::{Error, Map, Operator, Result, limits};
+use crate::numerics::{Error, Map, Operator, Precise, Result, limits};
 
 impl Polynomial {
     /// The coefficients in another basis, which must reach the polynomial's degree. There is one
     /// for each polynomial of that basis. One that is only what rounding left of a cancellation is
-    /// 0.
+    /// 0, and one with fewer than 11 digits that are right is cut to those.
     pub fn coefficients_in(&self, basis: &Basis) -> Result<Vec<f64>> {
         let polynomial = self.trimmed()?;
         if polynomial.degree() > basis.degree() {
@@ -27,6 +27,9 @@ impl Polynomial {
         let mut coefficients =
             Self::from_precise(basis, polynomial.expressed_in(basis, rounding)?)?.rounded;
         coefficients.resize(basis.degree() + 1, 0.0);
+        for (c, error) in coefficients.iter_mut().zip(polynomial.errors_in(basis)?) {
+            *c = Precise { value: (*c).into(), error }.justified();
+        }
         Ok(coefficients)
     }
 
@@ -37,7 +40,8 @@ impl Polynomial {
         let mut sum = minor.expressed_in(&basis, 0.0)?;
         sum.resize(basis.degree() + 1, Double::ZERO);
         sum.iter_mut().zip(&main.precise).for_each(|(sum, &c)| *sum += c);
-        Self::from_precise(&basis, sum)?.trimmed()
+        let doubts = [self, other].map(|term| term.doubt_under(|doubt| Ok(doubt.clone())));
+        Self::from_precise(&basis, sum)?.trimmed()?.with_doubts(doubts)
     }
 
     /// The difference.
@@ -61,14 +65,19 @@ impl Polynomial {
         Self::from_precise(
             &self.basis,
             self.precise.iter().map(|&c| c / Double::from(divisor)).collect(),
-        )
+        )?
+        .with_doubts([self.doubt_under(|doubt| doubt.divided(divisor))])
     }
 
     /// The product.
     pub fn multiply(&self, other: &Self) -> Result<Self> {
         let (main, minor) = self.ranked(other);
         let basis = main.basis.with_degree(main.degree() + minor.degree())?;
-        Self::from_precise(&basis, minor.times(&main.precise, &basis, 0.0)?)?.trimmed()
+        let doubts = [(self, other), (other, self)]
+            .map(|(p, q)| p.doubt_under(|doubt| doubt.multiply(&q.undoubted())));
+        Self::from_precise(&basis, minor.times(&main.precise, &basis, 0.0)?)?
+            .trimmed()?
+            .with_doubts(doubts)
     }
 
     /// The polynomial to a whole power.
@@ -112,7 +121,9 @@ impl Polynomial {
             current = product.subtract(&carried)?.add(&constant(coefficient)?)?;
             carried = scaled.scaled(c)?;
         }
-        current.scaled(self.basis.constant())
+        let result = current.scaled(self.basis.constant())?;
+        let inherited = result.doubt_under(|doubt| Ok(doubt.clone()));
+        result.with_doubts([inherited, self.doubt_under(|doubt| doubt.of(&inner.undoubted()))])
     }
 
     /// The derivative, in the same basis.
@@ -140,13 +151,16 @@ impl Polynomial {
             );
             std::mem::swap(&mut previous, &mut current);
         }
-        Self::from_precise(&self.basis, sum)?.divided(self.basis.map().scale)
+        Self::from_precise(&self.basis, sum)?
+            .divided(self.basis.map().scale)?
+            .with_doubts([self.doubt_under(Self::derivative)])
     }
 
     /// The polynomial without its leading zeros.
     pub(super) fn trimmed(&self) -> Result<Self> {
         let degree = self.rounded.iter().rposition(|&c| c != 0.0).unwrap_or(0);
-        Self::from_precise(&self.basis, self.precise[..=degree].to_vec())
+        let trimmed = Self::from_precise(&self.basis, self.precise[..=degree].to_vec())?;
+        Ok(Self { doubt: self.doubt.clone(), ..trimmed })
     }
 
     /// The two, first the one whose basis their sum or product keeps: one made for an interval
@@ -169,6 +183,14 @@ impl Polynomial {
     /// The coefficients in `basis` of this polynomial times the one with the coefficients `factor`.
     /// A sum below the share `rounding` of its terms is 0.
     fn times(&self, factor: &[Double], basis: &Basis, rounding: f64) -> Result<Vec<Double>> {
+        let cleaned = |(sum, size): (Double, f64)| {
+            if sum.high.abs() < 2.0 * rounding * size { Double::ZERO } else { sum }
+        };
+        Ok(self.sums(factor, basis)?.into_iter().map(cleaned).collect())
+    }
+
+    /// The coefficients of [`Self::times`], each with the size of the terms that make it up.
+    pub(super) fn sums(&self, factor: &[Double], basis: &Basis) -> Result<Vec<(Double, f64)>> {
         let mut sums = vec![(Double::ZERO, 0.0); self.degree() + factor.len()];
         let mut coefficients = self.precise.iter();
         Sequence::of_basis(&self.basis).expand(
@@ -188,9 +210,6 @@ impl Polynomial {
                 true
             },
         )?;
-        let cleaned = |(sum, size): (Double, f64)| {
-            if sum.high.abs() < 2.0 * rounding * size { Double::ZERO } else { sum }
-        };
-        Ok(sums.into_iter().map(cleaned).collect())
+        Ok(sums)
     }
 }

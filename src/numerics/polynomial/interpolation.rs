@@ -7,8 +7,8 @@
 use super::{Basis, Polynomial};
 use crate::number;
 use crate::numerics::monitor::Task;
-use crate::numerics::real::{Double, Real, vectorised};
-use crate::numerics::{Error, Interval, Map, Result, limits};
+use crate::numerics::real::{Double, Real, largest, lifted, vectorised};
+use crate::numerics::{Error, Function, Interval, Map, Precise, Result, limits};
 
 /// A point that has yet to be matched.
 struct Row {
@@ -23,14 +23,27 @@ impl Polynomial {
     /// The polynomial of degree n − 1 through n points with distinct `x`.
     pub fn interpolate(x: &[f64], y: &[f64]) -> Result<Self> {
         check(x, y)?;
+        Self::through(x, y.iter().map(|&y| y.into()))
+    }
+
+    /// The polynomial that agrees with a function at the points `x`, to all the digits it has.
+    pub fn interpolate_function(x: &[f64], function: &dyn Function) -> Result<Self> {
+        let samples = samples(x, function)?;
+        // Errors that alternate in sign do the most harm.
+        let mut order: Vec<usize> = (0..x.len()).collect();
+        order.sort_by(|&i, &j| x[i].total_cmp(&x[j]));
+        let mut errors: Vec<f64> = samples.iter().map(|sample| sample.error).collect();
+        order.iter().step_by(2).for_each(|&i| errors[i] = -errors[i]);
+        let doubt = Self::through(x, errors.into_iter().map(Double::from));
+        Self::through(x, samples.iter().map(|sample| sample.value))?.with_doubts([Some(doubt)])
+    }
+
+    fn through(x: &[f64], y: impl Iterator<Item = Double>) -> Result<Self> {
         let span = Interval::spanning(x);
         let map = exact_map(span);
         let capacity = span.radius() / map.scale / 2.0;
-        let row = |(&x, &y): (&f64, &f64)| Row {
-            t: map.to_t(x),
-            residual: y.into(),
-            product: Double::ONE,
-        };
+        let row =
+            |(&x, y): (&f64, Double)| Row { t: map.to_t(x), residual: y, product: Double::ONE };
         let mut rows: Vec<Row> = x.iter().zip(y).map(row).collect();
         let (mut nodes, mut coefficients) = (Vec::new(), Vec::new());
         let task = Task::start("interpolating", x.len());
@@ -67,6 +80,21 @@ impl Polynomial {
         }
         Self::from_precise(&Basis::newton(&nodes, capacity, map, span), coefficients)
     }
+}
+
+/// The function's values. Where a point is at a jump, it stays on the side that a call gives.
+fn samples(x: &[f64], function: &dyn Function) -> Result<Vec<Precise>> {
+    let plain = function.sample(x)?;
+    check(x, &plain)?;
+    let tolerance = 1e-10 * largest(&plain);
+    let choose = |(precise, plain): (Precise, f64)| match (precise.value.high - plain).abs()
+        + precise.error
+        <= tolerance
+    {
+        true => precise,
+        false => Precise { value: plain.into(), error: f64::EPSILON * plain.abs() },
+    };
+    Ok(function.precisely(&lifted(x))?.into_iter().zip(plain).map(choose).collect())
 }
 
 /// A map of the interval to about [−1, 1] that rounds none of its points.

@@ -6,10 +6,13 @@
 
 mod algebra;
 mod basis;
+mod doubt;
 mod interpolation;
 mod roots;
 mod sequence;
 mod zeros;
+
+use std::sync::Arc;
 
 pub use basis::{Basis, BasisKind, Terms};
 pub(super) use sequence::Sequence;
@@ -36,6 +39,8 @@ pub struct Polynomial {
     basis: Basis,
     precise: Vec<Double>,
     rounded: Vec<f64>,
+    /// The possible errors of the coefficients, where they come from a function.
+    doubt: Option<Arc<Self>>,
 }
 
 impl Polynomial {
@@ -57,7 +62,7 @@ impl Polynomial {
         if rounded.iter().any(|c| !c.is_finite()) {
             return Err(Error::Overflow("a coefficient of the polynomial".into()));
         }
-        Ok(Self { basis: basis.with_degree(degree)?, precise, rounded })
+        Ok(Self { basis: basis.with_degree(degree)?, precise, rounded, doubt: None })
     }
 
     /// The polynomial with these coefficients of a recurrence's q_0, q_1, ….

@@ -69,7 +69,19 @@ impl Panel {
         let mut warnings = Vec::new();
         // A curve may touch 0 or have a pole without losing anything that would be seen.
         let tolerated = if is_curve { total / 50 } else { 0 };
-        let undefined = points.iter().filter(|[x, y]| !x.is_finite() || !y.is_finite()).count();
+        let unplaced = points.x.iter().filter(|x| !x.is_finite()).count();
+        if unplaced > 0 {
+            let across = if self.x.label.is_empty() {
+                "x".into()
+            } else {
+                Label::new(&self.x.label).plain()
+            };
+            warnings.push(format!(
+                "`{across}` is nan or infinite in places, so {} left out",
+                some(unplaced)
+            ));
+        }
+        let undefined = points.iter().filter(|[x, y]| x.is_finite() && !y.is_finite()).count();
         if undefined > if is_curve { total / 10 } else { 0 } {
             warnings.push(format!("{} nan or infinite, and left out", some(undefined)));
         }
