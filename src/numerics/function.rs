@@ -34,6 +34,11 @@ pub trait Function: Send + Sync {
         None
     }
 
+    /// Whether each value is itself an integral or a search, so that few can be afforded.
+    fn is_costly(&self) -> bool {
+        false
+    }
+
     /// The value at one point.
     fn at(&self, point: f64) -> Result<f64> {
         let mut value = [0.0];

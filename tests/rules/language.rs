@@ -163,3 +163,9 @@ fn coefficients_of_powers_have_only_digits_that_are_right() {
     let leading = taylor(12) * (1.0 + (1.0 + (1.0 + 1.0 / 186.0) / 116.0) / 54.0);
     assert_prints("print coeffs(project(exp(x), degree=12))[12]", &[leading], 1e-8);
 }
+
+#[test]
+fn integrals_nest() {
+    let code = "g(a) = integrate(a*x + abs(a - 0.3), on=[0, 1]); print integrate(g, on=[0, 1])";
+    assert_prints(code, &[0.25 + 0.045 + 0.245], 1e-12);
+}

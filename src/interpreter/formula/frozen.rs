@@ -12,11 +12,15 @@ use crate::output::{Output, Sink};
 use crate::syntax::Span;
 use crate::syntax::tree::{Expr, expressions};
 
+/// The built-ins that evaluate a function thousands of times.
+const COSTLY: [&str; 4] = ["integrate", "expect", "maximum", "minimum"];
+
 /// A copy of as much of a session as some code can reach.
 pub struct Frozen {
     state: Option<State>,
     frame: Vec<Value>,
     monitor: Monitor,
+    is_costly: bool,
 }
 
 /// A formula is evaluated wherever a method pleases, so what it prints means nothing.
@@ -65,8 +69,10 @@ impl Frozen {
         let mut reach = Reach { state, globals: HashSet::new(), setup: false };
         expression.into_iter().for_each(|expression| reach.expression(expression));
         frame.iter().for_each(|value| reach.value(value));
+        let mut builtins = reach.globals.iter().filter_map(|&slot| state.builtin(slot));
+        let is_costly = builtins.any(|builtin| COSTLY.contains(&builtin.name));
         let state = state.excerpt(|slot| reach.globals.contains(&slot), reach.setup);
-        Self { state: Some(state), frame, monitor: interpreter.monitor.clone() }
+        Self { state: Some(state), frame, monitor: interpreter.monitor.clone(), is_costly }
     }
 
     /// What a user's function needs.
@@ -163,6 +169,10 @@ impl Interpreted {
 }
 
 impl Function for Interpreted {
+    fn is_costly(&self) -> bool {
+        self.frozen.is_costly
+    }
+
     fn evaluate(&self, points: &[f64], values: &mut [f64]) -> numerics::Result<()> {
         let outcome = self.frozen.thaw(|interpreter| self.fill(interpreter, points, values));
         Ok(outcome.map_err(|error| error.at(&self.span))?)

@@ -4,7 +4,6 @@
 //! summit that could be the highest is then climbed, and compared with the ends and the landmarks.
 //! If rounding in `f64` shows at the winner, the search is repeated in double-double.
 
-use super::landmarks::SCAN;
 use super::search::{self, Point};
 use crate::number;
 use crate::numerics::real::Double;
@@ -96,7 +95,7 @@ impl Height<'_> {
         let sides: Vec<f64> = sides.collect();
         let sides: Vec<Point> =
             self.sample(&sides)?.into_iter().zip(sides).map(|(y, x)| Point { x, y }).collect();
-        let mut n = if landmarks.is_scanned() { SCAN } else { FIRST_GRID };
+        let mut n = if landmarks.is_scanned() { landmarks.scan_size() } else { FIRST_GRID };
         loop {
             let mut points =
                 search::survey(self, on, n, if centres.len() <= 256 { &centres } else { &[] })?;

@@ -1,6 +1,5 @@
 //! A function on an interval, with all that is known of it before the interval is cut up.
 
-use super::landmarks::SCAN;
 use super::panel::{ORDER, Panel, Probe, Span};
 use super::search;
 use crate::number;
@@ -61,14 +60,14 @@ impl Integrand {
             horizon: [on.lower(), on.upper()],
             reach: [search::FURTHEST; 2],
         };
-        integrand.probe(function, integrand.found.is_scanned())?;
+        integrand.probe(function)?;
         Ok(integrand)
     }
 
-    fn probe(&mut self, function: &dyn Function, densely: bool) -> Result<()> {
+    fn probe(&mut self, function: &dyn Function) -> Result<()> {
         let centres: Vec<f64> = self.landmarks.iter().map(|point| point.high).collect();
         let mut points = search::ladders(self.on, &centres);
-        points.extend(search::grid(self.on, if densely { SCAN } else { 0 }));
+        points.extend(search::grid(self.on, self.found.scan_size()));
         self.probes = probes_at(function, points.clone())?;
         if !self.on.is_finite() {
             // A closer look at where the function dies out, since it may overflow soon after.

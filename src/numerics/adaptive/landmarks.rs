@@ -8,7 +8,10 @@ use crate::numerics::{Function, Interval, Precise, Result};
 const GRIDS: [usize; 3] = [256, 2048, 16384];
 
 /// The points at which a function of unknown form is scanned.
-pub const SCAN: usize = 8192;
+const SCAN: usize = 8192;
+
+/// The same for a costly function, where a full scan would take many seconds.
+const SHORT_SCAN: usize = 256;
 
 /// More landmarks than this are rounding noise or an oscillation, which needs no help to be seen.
 const MOST: usize = 4096;
@@ -17,7 +20,8 @@ const MOST: usize = 4096;
 #[derive(Clone, Debug, Default)]
 pub struct Landmarks {
     points: Vec<Double>,
-    scanned: bool,
+    /// The size of the scan that found them, or 0.
+    scan: usize,
     /// The smallest constant that the function adds to an argument.
     least_offset: Option<f64>,
 }
@@ -37,11 +41,12 @@ impl Landmarks {
 
     /// The sharp peaks of |f| in a dense scan.
     pub(in crate::numerics) fn scan(function: &dyn Function, on: Interval) -> Result<Self> {
-        let mut summits = search::summits(&search::survey(function, on, SCAN, &[])?, f64::abs);
+        let scan = if function.is_costly() { SHORT_SCAN } else { SCAN };
+        let mut summits = search::summits(&search::survey(function, on, scan, &[])?, f64::abs);
         summits.retain(|[a, b, c]| b.y.abs() > 1.02 * a.y.abs().min(c.y.abs()));
         summits.sort_by(|a, b| b[1].y.abs().total_cmp(&a[1].y.abs()));
         summits.truncate(32);
-        let mut found = Self { scanned: true, ..Self::default() };
+        let mut found = Self { scan, ..Self::default() };
         found.extend(search::climb(function, summits, f64::abs)?.iter().map(|top| top.x.into()));
         Ok(found)
     }
@@ -53,12 +58,17 @@ impl Landmarks {
 
     /// Whether the points come from a scan, so that there may be others.
     pub fn is_scanned(&self) -> bool {
-        self.scanned
+        self.scan > 0
+    }
+
+    /// How many points were scanned.
+    pub(super) fn scan_size(&self) -> usize {
+        self.scan
     }
 
     /// Takes in the landmarks of another part of the function.
     pub fn merge(&mut self, other: Self) {
-        self.scanned |= other.scanned;
+        self.scan = self.scan.max(other.scan);
         other.least_offset.into_iter().for_each(|offset| self.add_offset(offset));
         self.extend(other.points);
     }

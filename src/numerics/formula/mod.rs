@@ -118,6 +118,10 @@ impl Function for Formula {
         }
     }
 
+    fn is_costly(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step, Step::Apply(inner, _) if inner.is_costly()))
+    }
+
     fn evaluate(&self, points: &[f64], values: &mut [f64]) -> Result<()> {
         let mut storage = vec![0.0; self.steps.len() * points.len().min(BLOCK)];
         for (points, values) in points.chunks(BLOCK).zip(values.chunks_mut(BLOCK)) {
