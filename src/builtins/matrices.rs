@@ -92,8 +92,7 @@ fn diag(call: &mut Call) -> Result<Value> {
 
 fn trace(call: &mut Call) -> Result<Value> {
     let a = array(call)?;
-    matrix::order(a.view(), "take the trace of")?;
-    Ok(a.view().trace().into())
+    Ok((0..matrix::order(a.view())?).map(|i| a.view()[(i, i)]).sum::<f64>().into())
 }
 
 fn norm(call: &mut Call) -> Result<Value> {

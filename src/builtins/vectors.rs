@@ -77,8 +77,7 @@ pub fn rearranged(
     vector: Vector,
     change: impl FnOnce(&mut Vec<f64>) + Send + 'static,
 ) -> Result<Vec<f64>> {
-    let mut numbers = limits::reserve(vector.len(), "this vector")?;
-    numbers.extend_from_slice(&vector);
+    let mut numbers = limits::copy(&vector, "this vector")?;
     let work = move || {
         change(&mut numbers);
         numbers

@@ -3,8 +3,7 @@
 use super::{Array, Diagnostic, Result, Shape, Value, polynomial};
 use crate::numerics::{Elementary, Operand, Operator, matrix};
 
-#[inline(always)]
-pub fn scalar(operator: Operator, a: f64, b: f64) -> Value {
+fn scalar(operator: Operator, a: f64, b: f64) -> Value {
     let result = operator.apply(a, b);
     if operator.is_logical() { Value::Bool(result != 0.0) } else { Value::Number(result) }
 }
@@ -25,6 +24,10 @@ pub fn unary(function: Elementary, operand: Value) -> Result<Value> {
 }
 
 pub fn binary(operator: Operator, a: Value, b: Value) -> Result<Value> {
+    let is_connective = matches!(operator, Operator::And | Operator::Or);
+    if let (Value::Number(a), Value::Number(b), false) = (&a, &b, is_connective) {
+        return Ok(scalar(operator, *a, *b));
+    }
     if a.polynomial().is_some() || b.polynomial().is_some() {
         return polynomial::combine(operator, &a, &b);
     }
@@ -39,7 +42,7 @@ pub fn binary(operator: Operator, a: Value, b: Value) -> Result<Value> {
         return Ok(matches);
     }
     let (a, b) = (a.numeric()?, b.numeric()?);
-    if let Operator::And | Operator::Or = operator {
+    if is_connective {
         let word = if operator == Operator::And { "and" } else { "or" };
         require_truth(&a, word).and(require_truth(&b, word))?;
     }
@@ -131,7 +134,7 @@ fn power(base: &Array, exponent: &Value) -> Result<Value> {
 
 pub fn transpose(value: Value) -> Result<Value> {
     match value.numeric()? {
-        Value::Array(array) => Ok(array.transposed().into()),
+        Value::Array(array) => Ok(array.transposed()?.into()),
         number => Ok(number),
     }
 }

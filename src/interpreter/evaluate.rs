@@ -13,7 +13,7 @@ impl Interpreter<'_> {
     pub(super) fn evaluate(&mut self, expression: &Expr) -> Result<Value> {
         use ExprKind::*;
         let outcome = match &expression.kind {
-            Number(value) => return Ok(Value::Number(*value)),
+            _ if let Some(number) = self.scalar(expression) => return Ok(Value::Number(number)),
             Binary(operator, left, right) => self.binary(*operator, left, right),
             Name(name) => self.name(name),
             Call(node) => self.call(node, &expression.span, false),
@@ -29,6 +29,7 @@ impl Interpreter<'_> {
     fn compound(&mut self, expression: &Expr) -> Result<Value> {
         use ExprKind::*;
         match &expression.kind {
+            Number(value) => Ok(Value::Number(*value)),
             Bool(value) => Ok(Value::Bool(*value)),
             Text(text) => Ok(Value::Text(text.clone())),
             Format(pieces) => self.interpolate(pieces),
@@ -48,7 +49,7 @@ impl Interpreter<'_> {
                 Flow::Yield(value) => Ok(value),
                 _ => Ok(Value::Nothing),
             },
-            Number(_) | Binary(..) | Name(_) | Call(_) | Index(..) | Unary(..) => {
+            Binary(..) | Name(_) | Call(_) | Index(..) | Unary(..) => {
                 self.evaluate(expression)
             }
         }
@@ -57,14 +58,8 @@ impl Interpreter<'_> {
     /// The value of an expression that must have one.
     #[inline(always)]
     pub(super) fn operand(&mut self, expression: &Expr) -> Result<Value> {
-        match &expression.kind {
-            ExprKind::Number(value) => return Ok(Value::Number(*value)),
-            ExprKind::Name(name) => {
-                if let Some(&Value::Number(value)) = self.variable(name) {
-                    return Ok(Value::Number(value));
-                }
-            }
-            _ => {}
+        if let Some(number) = self.scalar(expression) {
+            return Ok(Value::Number(number));
         }
         match self.evaluate(expression)? {
             Value::Nothing => Err(no_value(expression)),
@@ -78,6 +73,9 @@ impl Interpreter<'_> {
 
     #[inline]
     pub(super) fn condition(&mut self, expression: &Expr) -> Result<bool> {
+        if let Some(truth) = self.scalar_comparison(expression) {
+            return Ok(truth);
+        }
         match self.operand(expression)? {
             Value::Bool(truth) => Ok(truth),
             other => Err(not_a_condition(&other, &expression.span)),
@@ -98,15 +96,10 @@ impl Interpreter<'_> {
         suggest::unknown_name(&name.span, self.state)
     }
 
-    #[inline(always)]
     pub(super) fn unary(&mut self, function: Elementary, operand: &Expr) -> Result<Value> {
-        match self.operand(operand)? {
-            Value::Number(x) if function != Elementary::Not => Ok(Value::Number(function.apply(x))),
-            other => arithmetic::unary(function, other),
-        }
+        arithmetic::unary(function, self.operand(operand)?)
     }
 
-    #[inline(always)]
     pub(super) fn binary(
         &mut self,
         operator: Operator,
@@ -119,14 +112,7 @@ impl Interpreter<'_> {
         {
             return Ok(a);
         }
-        match (a, self.operand(right)?) {
-            (Value::Number(a), Value::Number(b))
-                if !matches!(operator, Operator::And | Operator::Or) =>
-            {
-                Ok(arithmetic::scalar(operator, a, b))
-            }
-            (a, b) => arithmetic::binary(operator, a, b),
-        }
+        arithmetic::binary(operator, a, self.operand(right)?)
     }
 
     /// Users' own matrices get ordinary arithmetic, so they are told when it cannot be trusted.

@@ -75,14 +75,17 @@ impl Key {
     }
 }
 
+/// An index as a position among `len` things, if it is whole and in range.
+#[inline(always)]
+pub fn from_start(index: f64, len: usize) -> Option<usize> {
+    let whole = index as i64;
+    let position = if whole < 0 { whole.saturating_add(len as i64) } else { whole };
+    (whole as f64 == index && (0..len as i64).contains(&position)).then_some(position as usize)
+}
+
 #[inline]
 fn position(index: f64, len: usize, noun: &str) -> Result<usize> {
-    let whole = index as i64;
-    let from_start = if whole < 0 { whole.saturating_add(len as i64) } else { whole };
-    if whole as f64 == index && (0..len as i64).contains(&from_start) {
-        return Ok(from_start as usize);
-    }
-    Err(bad_index(index, len, noun))
+    from_start(index, len).ok_or_else(|| bad_index(index, len, noun))
 }
 
 #[cold]
@@ -127,8 +130,8 @@ fn run([first, last, step]: [Option<f64>; 3], len: usize, noun: &str) -> Result<
     if let Some(end) = [first, last].into_iter().find(|end| end.fract() != 0.0) {
         return Err(bad_index(end, len, noun));
     }
-    let from_start = |end: f64| if end < 0.0 { end + len as f64 } else { end };
-    let count = ((from_start(last) - from_start(first)) / step).floor() + 1.0;
+    let absolute = |end: f64| if end < 0.0 { end + len as f64 } else { end };
+    let count = ((absolute(last) - absolute(first)) / step).floor() + 1.0;
     if count <= 0.0 {
         return Ok(Selection::Run { first: 0, step: 1, count: 0 });
     }
@@ -247,11 +250,11 @@ fn assign_array(array: &mut Array, keys: &Keys, new: Value) -> Result<()> {
             };
             return Err(Diagnostic::new(format!("cannot put {} into {room}", part.describe())));
         }
-        let numbers = array.numbers_mut(is_truth);
+        let numbers = array.numbers_mut(is_truth)?;
         places.zip(part.numbers().iter()).for_each(|(place, &value)| numbers[place] = value);
     } else {
         let value = new.to("an element")?;
-        let numbers = array.numbers_mut(is_truth);
+        let numbers = array.numbers_mut(is_truth)?;
         places.for_each(|place| numbers[place] = value);
     }
     Ok(())

@@ -135,6 +135,7 @@ impl Collected {
     fn push(&mut self, value: Value) -> Result<()> {
         let size = match (&mut *self, value) {
             (Self::Numbers(numbers), Value::Number(number)) => {
+                limits::grow(numbers, "this vector")?;
                 numbers.push(number);
                 numbers.len()
             }
@@ -144,6 +145,7 @@ impl Collected {
             }
             (Self::Values(values, size), value) => {
                 *size += value.footprint();
+                limits::grow(values, "this list")?;
                 values.push(value);
                 *size
             }
@@ -184,7 +186,7 @@ impl Interpreter<'_> {
             ExprKind::Range(range) => self.steps(range).map(Items::Steps),
             _ => match self.operand(source)?.plain()? {
                 Value::Array(array) if array.shape() == Shape::Row => {
-                    Ok(Items::Array(array.transposed()))
+                    Ok(Items::Array(array.reshaped(Shape::Vector)))
                 }
                 Value::Array(array) => Ok(Items::Array(array)),
                 Value::List(list) => Ok(Items::List(list)),

@@ -10,6 +10,7 @@ mod functions;
 mod indexing;
 mod iteration;
 mod resolve;
+mod scalar;
 pub mod setup;
 mod state;
 pub mod suggest;

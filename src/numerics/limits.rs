@@ -45,3 +45,16 @@ pub fn zeros(count: usize, what: &str) -> Result<Vec<f64>> {
 fn out_of_memory(count: usize, what: &str) -> Error {
     Error::Limit(format!("there is not enough memory for {what}, which needs {count} numbers"))
 }
+
+/// A copy of `numbers`, as [`reserve`] allows.
+pub fn copy(numbers: &[f64], what: &str) -> Result<Vec<f64>> {
+    let mut copy = reserve(numbers.len(), what)?;
+    copy.extend_from_slice(numbers);
+    Ok(copy)
+}
+
+/// Makes room for one more item, if the machine has it.
+#[inline]
+pub fn grow<T>(items: &mut Vec<T>, what: &str) -> Result<()> {
+    items.try_reserve(1).map_err(|_| out_of_memory(items.len() + 1, what))
+}

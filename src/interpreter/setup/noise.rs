@@ -11,7 +11,7 @@ use crate::interpreter::{
 };
 use crate::number::{self, counted};
 use crate::numerics::monitor::Task;
-use crate::numerics::{Noise, limits};
+use crate::numerics::{self, Noise, limits};
 
 /// A number for each node, given without knowing the nodes.
 #[derive(Clone)]
@@ -158,7 +158,7 @@ impl NoiseValue {
         match &self.correlation {
             Correlation::None => independent(),
             Correlation::Ar1(rho) => Ok(independent()?.ar1(*rho)?),
-            Correlation::Matrix(matrix) => self.dense(points, || Ok(matrix.view().into_owned())),
+            Correlation::Matrix(matrix) => self.dense(points, || Ok(numerics::matrix::copy(matrix.view())?)),
             Correlation::Kernel(kernel) => self.dense(points, || kernel.matrix(points)),
         }
     }

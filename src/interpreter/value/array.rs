@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use nalgebra::{DMatrix, DMatrixView};
+use nalgebra::DMatrix;
 use rayon::prelude::*;
 
 use super::{Value, Vector};
 use crate::interpreter::{Diagnostic, Result};
 use crate::number::counted;
 use crate::numerics::monitor::Task;
-use crate::numerics::{Operand, limits};
+use crate::numerics::{Operand, limits, matrix};
 
 /// Numbers worked on at a time: they stay in the first-level cache.
 const BLOCK: usize = 1024;
@@ -58,11 +58,15 @@ impl Array {
     }
 
     /// The numbers to change, copied first if they are shared. A mask stays one if `is_truth`.
-    pub fn numbers_mut(&mut self, is_truth: bool) -> &mut [f64] {
+    #[inline]
+    pub fn numbers_mut(&mut self, is_truth: bool) -> Result<&mut [f64]> {
+        if Arc::strong_count(&self.numbers) > 1 {
+            self.numbers = Arc::new(limits::copy(&self.numbers, "a copy of this array")?);
+        }
         if self.shape == Shape::Mask && !is_truth {
             self.shape = Shape::Vector;
         }
-        Arc::make_mut(&mut self.numbers).as_mut_slice()
+        Ok(Arc::make_mut(&mut self.numbers).as_mut_slice())
     }
 
     /// Rows and columns; a vector is a column.
@@ -98,9 +102,9 @@ impl Array {
         matches!(self.shape, Shape::Matrix { .. })
     }
 
-    pub fn view(&self) -> DMatrixView<'_, f64> {
+    pub fn view(&self) -> matrix::View<'_> {
         let (rows, columns) = self.size();
-        DMatrixView::from_slice(&self.numbers, rows, columns)
+        matrix::view(&self.numbers, rows, columns)
     }
 
     #[inline]
@@ -129,12 +133,12 @@ impl Array {
         if self.is_vector() { self.reshaped(Shape::Mask) } else { self }
     }
 
-    pub fn transposed(self) -> Self {
-        match self.shape {
+    pub fn transposed(self) -> Result<Self> {
+        Ok(match self.shape {
             Shape::Vector | Shape::Mask => self.reshaped(Shape::Row),
             Shape::Row => self.reshaped(Shape::Vector),
-            Shape::Matrix { .. } => self.view().transpose().into(),
-        }
+            Shape::Matrix { .. } => matrix::transpose(self.view())?.into(),
+        })
     }
 
     /// Other numbers in this shape.
@@ -155,7 +159,7 @@ impl Array {
             }
             change(index * BLOCK, block);
         };
-        let numbers = self.numbers_mut(false);
+        let numbers = self.numbers_mut(false)?;
         if numbers.len() < THREADED {
             numbers.chunks_mut(BLOCK).enumerate().for_each(work);
         } else {

@@ -6,7 +6,7 @@ use nalgebra::DMatrix;
 
 use super::{Array, Shape, Value};
 use crate::interpreter::{Diagnostic, Result};
-use crate::numerics::{Interval, Polynomial};
+use crate::numerics::{Interval, Polynomial, matrix};
 
 /// The numbers of a vector, shared without a copy.
 pub type Vector = Arc<Vec<f64>>;
@@ -123,7 +123,7 @@ impl FromValue for DMatrix<f64> {
     const EXPECTED: &'static str = "a matrix";
 
     fn from_value(value: &Value) -> Result<Option<Self>> {
-        Ok(Array::from_value(value)?.map(|array| array.view().into_owned()))
+        Ok(Array::from_value(value)?.map(|array| matrix::copy(array.view())).transpose()?)
     }
 }
 
