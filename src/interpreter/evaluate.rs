@@ -49,9 +49,7 @@ impl Interpreter<'_> {
                 Flow::Yield(value) => Ok(value),
                 _ => Ok(Value::Nothing),
             },
-            Binary(..) | Name(_) | Call(_) | Index(..) | Unary(..) => {
-                self.evaluate(expression)
-            }
+            Binary(..) | Name(_) | Call(_) | Index(..) | Unary(..) => self.evaluate(expression),
         }
     }
 

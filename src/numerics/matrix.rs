@@ -37,7 +37,8 @@ pub fn view(entries: &[f64], rows: usize, columns: usize) -> View<'_> {
     MatRef::from_column_major_slice(entries, rows, columns)
 }
 
-fn borrowed(a: &DMatrix<f64>) -> View<'_> {
+/// A view of a whole matrix.
+pub fn borrowed(a: &DMatrix<f64>) -> View<'_> {
     view(a.as_slice(), a.nrows(), a.ncols())
 }
 

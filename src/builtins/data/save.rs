@@ -105,7 +105,7 @@ fn table(value: &Value) -> Result<Table> {
     if let Some(array) = Array::from_value(value)? {
         let view = array.view();
         let column =
-            |index| Column::numbers("", view.column(index).iter().copied().collect::<Vec<f64>>());
+            |index| Column::numbers("", view.col(index).iter().copied().collect::<Vec<f64>>());
         return Ok(Table::new((0..view.ncols()).map(column).collect())?);
     }
     value.object().map(of_fields).transpose()?.flatten().ok_or_else(|| {

@@ -68,7 +68,7 @@ impl Layer {
                 };
                 let column = |j| {
                     part(
-                        Vec::from_iter(view.column(j).iter().copied()).into(),
+                        Vec::from_iter(view.col(j).iter().copied()).into(),
                         format!("{stem}[.., {j}]"),
                     )
                 };

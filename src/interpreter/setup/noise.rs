@@ -158,7 +158,9 @@ impl NoiseValue {
         match &self.correlation {
             Correlation::None => independent(),
             Correlation::Ar1(rho) => Ok(independent()?.ar1(*rho)?),
-            Correlation::Matrix(matrix) => self.dense(points, || Ok(numerics::matrix::copy(matrix.view())?)),
+            Correlation::Matrix(matrix) => {
+                self.dense(points, || Ok(numerics::matrix::copy(matrix.view())?))
+            }
             Correlation::Kernel(kernel) => self.dense(points, || kernel.matrix(points)),
         }
     }

@@ -67,7 +67,7 @@ impl Experiment {
             return Ok(SquaredNormals::new([], self.error()?));
         }
         let covariance = self.covariance_in_law()?;
-        let (variances, axes) = matrix::eigen(covariance.as_view())?;
+        let (variances, axes) = matrix::eigen(matrix::borrowed(&covariance))?;
         let offsets = axes.column_iter().map(|axis| dot(axis.as_slice(), &bias.coefficients));
         Ok(SquaredNormals::new(variances.into_iter().zip(offsets), bias.remainder))
     }
