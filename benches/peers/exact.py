@@ -28,7 +28,9 @@ def _sums(t: Array, count: int, weights: Array | float = 1.0) -> Array:
 
 def _gram(moments: Any, degree: int) -> Any:
     orders = range(degree + 1)
-    return mpmath.matrix([[(moments[j + k] + moments[abs(j - k)]) / 2 for k in orders] for j in orders])
+    return mpmath.matrix(
+        [[(moments[j + k] + moments[abs(j - k)]) / 2 for k in orders] for j in orders]
+    )
 
 
 def _error(gram: Any) -> float:

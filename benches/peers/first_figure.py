@@ -6,7 +6,9 @@ from numpy.polynomial.legendre import legvander
 
 
 def amplification(degree: int) -> float:
-    matrix = legvander(np.linspace(-1, 1, degree + 1), degree) * np.sqrt(np.arange(degree + 1) + 0.5)
+    matrix = legvander(np.linspace(-1, 1, degree + 1), degree) * np.sqrt(
+        np.arange(degree + 1) + 0.5
+    )
     return float(np.sum(np.linalg.inv(matrix) ** 2))
 
 

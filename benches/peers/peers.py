@@ -42,7 +42,9 @@ def _trace_of_inverse(gram: Array) -> float:
 
 
 def _normal_equations(nodes: Array, degree: int) -> float:
-    blocks = (_matrix(nodes[start : start + BLOCK], degree) for start in range(0, len(nodes), BLOCK))
+    blocks = (
+        _matrix(nodes[start : start + BLOCK], degree) for start in range(0, len(nodes), BLOCK)
+    )
     return _trace_of_inverse(np.asarray(sum(block @ block.T for block in blocks)))
 
 

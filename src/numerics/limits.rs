@@ -32,14 +32,33 @@ pub fn reserve<T>(count: usize, what: &str) -> Result<Vec<T>> {
     check_size(count as f64, what)?;
     let mut items = Vec::new();
     items.try_reserve_exact(count).map_err(|_| out_of_memory(count, what))?;
-    Ok(items)
+    Ok(in_huge_pages(items))
 }
 
 /// `count` zeros, checked as by [`reserve`]. Memory is not touched until it is written, so threads
 /// that fill the vector share that cost too.
 pub fn zeros(count: usize, what: &str) -> Result<Vec<f64>> {
     check_size(count as f64, what)?;
-    bytemuck::try_zeroed_vec(count).map_err(|()| out_of_memory(count, what))
+    bytemuck::try_zeroed_vec(count).map(in_huge_pages).map_err(|()| out_of_memory(count, what))
+}
+
+/// Asks Linux to back a large vector with 2 MiB pages, as numpy does. Otherwise the faults of its
+/// first touch take longer than most arithmetic on it.
+fn in_huge_pages<T>(items: Vec<T>) -> Vec<T> {
+    #[cfg(target_os = "linux")]
+    {
+        const PAGE: usize = 2 << 20;
+        let start = items.as_ptr().cast::<u8>();
+        let skipped = start.addr().next_multiple_of(PAGE) - start.addr();
+        let length = (items.capacity() * size_of::<T>()).saturating_sub(skipped) / PAGE * PAGE;
+        if length > 0 {
+            // SAFETY: the range lies inside the vector's allocation, and this advice changes no byte.
+            unsafe {
+                libc::madvise(start.add(skipped).cast_mut().cast(), length, libc::MADV_HUGEPAGE)
+            };
+        }
+    }
+    items
 }
 
 fn out_of_memory(count: usize, what: &str) -> Error {
