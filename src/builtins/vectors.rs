@@ -87,7 +87,12 @@ pub fn rearranged(
 
 /// An order in which every `nan` comes last, whatever its sign.
 pub fn ascending(a: &f64, b: &f64) -> std::cmp::Ordering {
-    a.partial_cmp(b).unwrap_or_else(|| a.is_nan().cmp(&b.is_nan()))
+    // Whole numbers in the same order compare without a branch. Adding 0 turns −0 into 0.
+    let key = |x: &f64| match (x + 0.0).to_bits().cast_signed() {
+        _ if x.is_nan() => i64::MAX,
+        bits => bits ^ ((bits >> 63) & i64::MAX),
+    };
+    key(a).cmp(&key(b))
 }
 
 fn sorted(vector: Vector) -> Result<Vec<f64>> {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::iteration::Pace;
+use super::iteration::{Items, Pace};
 use super::{Closure, Diagnostic, Interpreter, Result, Value, indexing, resolve::resolve};
 use crate::number;
 use crate::output::Output;
@@ -70,6 +70,7 @@ impl Interpreter<'_> {
         outcome
     }
 
+    #[inline(always)]
     pub(super) fn block(&mut self, block: &[Statement], tail: Tail) -> Result<Flow> {
         let Some((last, body)) = block.split_last() else { return Ok(Flow::Next) };
         for statement in body {
@@ -81,8 +82,20 @@ impl Interpreter<'_> {
         self.execute(last, tail)
     }
 
-    #[inline]
+    #[inline(always)]
     fn execute(&mut self, statement: &Statement, tail: Tail) -> Result<Flow> {
+        if let StatementKind::Assign { name, subscripts, value } = &statement.kind
+            && subscripts.is_empty()
+            && let Some(number) = self.scalar(value)
+        {
+            self.place(name).set_number(number);
+            return Ok(Flow::Next);
+        }
+        self.execute_any(statement, tail)
+    }
+
+    #[inline(never)]
+    fn execute_any(&mut self, statement: &Statement, tail: Tail) -> Result<Flow> {
         use StatementKind::*;
         match &statement.kind {
             Assign { name, subscripts, value } if subscripts.is_empty() => {
@@ -109,12 +122,24 @@ impl Interpreter<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn assign(&mut self, name: &Name, value: Value) {
-        let place = match name.local {
+    fn place(&mut self, name: &Name) -> &mut Value {
+        match name.local {
             Some(slot) => self.local_mut(slot),
             None => self.state.global_mut(name.global),
-        };
-        place.set(value);
+        }
+    }
+
+    pub(super) fn assign(&mut self, name: &Name, value: Value) {
+        *self.place(name) = value;
+    }
+
+    /// Sets a loop's variable.
+    #[inline(always)]
+    pub(super) fn assign_item(&mut self, name: &Name, items: &Items, index: usize) {
+        match items {
+            Items::Steps(steps) => self.place(name).set_number(steps.get(index)),
+            _ => self.assign(name, items.get(index)),
+        }
     }
 
     pub(super) fn define(&mut self, name: &Name, definition: &Arc<Definition>) {
@@ -184,7 +209,7 @@ impl Interpreter<'_> {
         self.paced(items.len(), |this, pace: &mut Pace| {
             for index in 0..items.len() {
                 pace.step()?;
-                this.assign(variable, items.get(index));
+                this.assign_item(variable, &items, index);
                 match this.block(body, Tail::Shown).map_err(|e| items.blame(index, variable, e))? {
                     Flow::Break => break,
                     Flow::Return(value) => return Ok(Flow::Return(value)),

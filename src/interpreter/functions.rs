@@ -195,7 +195,9 @@ fn not_callable(callee: &Value, node: &CallNode, span: &Span) -> Diagnostic {
     let error = Diagnostic::new(format!("`{name}` is {}, not a function", callee.describe()));
     let brackets = &span.text()[name.len()..];
     match callee {
-        Value::Number(_) => error.correct(span, &format!("{name}*{brackets}")),
+        _ if callee.as_number().is_some() || name.starts_with('(') => {
+            error.correct(span, &format!("{name}*{brackets}"))
+        }
         _ => error
             .correct(span, &format!("{name}[{}]", &brackets[1..brackets.len() - 1]))
             .help("indices go in square brackets, and start at 0"),

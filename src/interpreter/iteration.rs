@@ -49,7 +49,7 @@ impl Steps {
     }
 
     #[inline(always)]
-    fn get(&self, index: usize) -> f64 {
+    pub fn get(&self, index: usize) -> f64 {
         match self.last {
             Some(last) if index + 1 == self.count => last,
             _ => (self.first + index as i64 as f64 * self.step) / self.scale,
@@ -234,7 +234,7 @@ impl Interpreter<'_> {
                 self.paced(items.len(), |this, pace| {
                     for index in 0..items.len() {
                         pace.step()?;
-                        this.assign(variable, items.get(index));
+                        this.assign_item(variable, &items, index);
                         let outcome =
                             if rest.is_empty() { visit(this) } else { this.for_each(rest, visit) };
                         outcome.map_err(|error| items.blame(index, variable, error))?;

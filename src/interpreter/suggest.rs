@@ -57,8 +57,9 @@ const FOREIGN: [(&str, &str); 49] = [
 ];
 
 /// Names whose meaning takes more than another name.
-const ADVICE: [(&[&str], &str); 12] = [
+const ADVICE: [(&[&str], &str); 13] = [
     (&["auto"], "it is a word, so it goes in quotes: `degree=\"auto\"`"),
+    (&["ans"], "`ans` is the last value shown, and none has been yet"),
     (&["e"], "Euler's number is `exp(1)`, and e^x is `exp(x)`"),
     (
         &["x"],

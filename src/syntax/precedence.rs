@@ -139,7 +139,7 @@ impl Builder<'_> {
     fn postfixed(&self, term: Expr, pair: Pair) -> Result<Expr> {
         let span = term.span.to(&self.span(&pair));
         let kind = match pair.as_rule() {
-            Rule::arguments if matches!(term.kind, ExprKind::Number(_) | ExprKind::Binary(..)) => {
+            Rule::arguments if matches!(term.kind, ExprKind::Number(_)) => {
                 return Err(hints::missing_times(&term.span, &self.span(&pair)));
             }
             Rule::arguments => self.call(term, parts(pair), false)?,

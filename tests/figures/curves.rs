@@ -88,3 +88,14 @@ fn a_log_axis_is_sampled_in_every_decade_and_warns_of_the_rest() {
     let warnings = Figure::from(Panel::default().log_x().with(across_zero)).warnings();
     assert_eq!(warnings, ["part of the curve is at x ≤ 0, which a log axis cannot show"]);
 }
+
+#[test]
+fn a_formulas_own_poles_do_not_join_its_branches() {
+    use orthofit::numerics::Elementary;
+    use orthofit::numerics::formula::{Formula, Step, Term};
+
+    let tan = Formula::new(vec![Step::Unary(Elementary::Tan, Term::Variable)], Term::Step(0));
+    let (points, _) =
+        parts(View::default().curve(&tan, Interval::new(-5.0, 5.0).unwrap()).unwrap());
+    assert!(!points.y.windows(2).any(|pair| pair[0] > 1.0 && pair[1] < -1.0));
+}

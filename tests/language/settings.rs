@@ -85,3 +85,24 @@ fn settings_can_be_read_and_cleared() {
         ("basis monomial 2; print length(basis), [q(2) for q in basis]", "3 [1, 2, 4]"),
     ]);
 }
+
+#[test]
+fn a_family_gives_polynomials_by_degree_and_zeros_by_condition() {
+    assert_prints(
+        "t = chebyshev(2); print t[t > 0], (t[1]*t[1])(1)*pi",
+        &[0.5f64.sqrt(), 2.0],
+        1e-15,
+    );
+}
+
+#[test]
+fn underflowed_quadrature_weights_are_refused_where_they_matter() {
+    let code = |degree| {
+        format!("nodes laguerre 200; basis laguerre {degree}; print cond(weights=quadrature)")
+    };
+    assert_prints(&code(20), &[1.0], 1e-10);
+    for degree in [185, 199] {
+        assert!(refusal(&code(degree)).contains("below the range"));
+    }
+    assert!(refusal("nodes gauss 3; cond degree=2 weights=[1, 0, 1]").contains("positive weight"));
+}

@@ -150,6 +150,7 @@ fn cond(call: &mut Call) -> Result<Value> {
 
 fn bounds(call: &mut Call) -> Result<Value> {
     let posed = Posed::new(call, Uses::MATRIX)?;
+    call.setup().check_quadrature_weights(&posed.experiment)?;
     let Bounds { lower, smallest, largest, upper, exact } =
         posed.experiment.bounds(call.setup().nodes()?.weights()?)?;
     let report = move |_: &Experiment, digits| {

@@ -2,6 +2,7 @@
 
 use super::{Arity, Builtin, Form, Kind, Parameter};
 use crate::interpreter::functions::needs_brackets;
+use crate::interpreter::setup::OVERRIDES;
 use crate::interpreter::{Diagnostic, Interpreter, Result, Value, suggest};
 use crate::number::counted;
 use crate::syntax::tree::{ArgumentNode, CallNode, ExprKind};
@@ -162,7 +163,10 @@ fn stray_label(error: Diagnostic, before: &ArgumentNode, label: &ArgumentNode) -
         _ => None,
     };
     let is_adjacent = head.to(&option).text().split_whitespace().all(|word| word != "for");
-    let error = match call.filter(|_| is_adjacent) {
+    let mut options = OVERRIDES.iter().map(|option| option.name).chain(["at", "quantile"]);
+    let name = label.name.as_ref().map(Span::text);
+    let is_for_head = is_adjacent && options.any(|option| Some(option) == name);
+    let error = match call.filter(|_| is_for_head) {
         Some(call) => error.correct(&head.to(&option), &call),
         None => error,
     };

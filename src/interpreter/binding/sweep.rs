@@ -86,7 +86,7 @@ impl<'c> Call<'c, '_> {
         let task = Task::start("sweeping", items.len());
         let mut results = Vec::new();
         for index in 0..items.len() {
-            self.interpreter.assign(variable, items.get(index));
+            self.interpreter.assign_item(variable, &items, index);
             let result = visit(self, items.get(index));
             results.push(result.map_err(|error| items.blame(index, variable, error))?);
             task.advance(1)?;

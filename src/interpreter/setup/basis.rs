@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{GaussOf, MeasureValue, Nodes};
 use crate::interpreter::polynomial::PolynomialValue;
-use crate::interpreter::{Argument, Diagnostic, FromValue, Keys, List, Object, Result, Value};
+use crate::interpreter::{Argument, Diagnostic, FromValue, Key, Keys, List, Object, Result, Value};
 use crate::numerics::{Basis, Family, Interval, Scheme, limits};
 use crate::output::{Figure, Output, Report, View};
 
@@ -175,7 +175,10 @@ impl Object for BasisValue {
     }
 
     fn index(&self, keys: &Keys) -> Option<Result<Value>> {
-        Some(keys.pick(self.degree + 1, "polynomial", |k| self.polynomial_at(k)))
+        // A condition can only have come from comparing the zeros.
+        let is_mask = matches!(&keys.0, Key::Value(Value::Array(key)) if key.holds_conditions());
+        let picks_zeros = is_mask && self.stands_for_zeros();
+        (!picks_zeros).then(|| keys.pick(self.degree + 1, "polynomial", |k| self.polynomial_at(k)))
     }
 
     fn length(&self) -> Option<usize> {

@@ -2,7 +2,7 @@
 
 use super::{BasisRecipe, Setup, WeightRule};
 use crate::interpreter::{Diagnostic, Result};
-use crate::numerics::{Experiment, Interval, Law};
+use crate::numerics::{Error, Experiment, Interval, Law, Weights};
 use crate::output::Report;
 
 /// What a question needs besides nodes, basis and weights.
@@ -41,7 +41,7 @@ impl Setup {
         if uses.measure {
             self.check_intervals()?;
         }
-        Ok(Experiment {
+        let experiment = Experiment {
             nodes: nodes.points().clone(),
             basis: basis.basis()?.clone(),
             measure: self.measure.measure().clone(),
@@ -52,7 +52,35 @@ impl Setup {
                 .as_ref()
                 .filter(|_| uses.target)
                 .map(|target| target.function.clone()),
-        })
+        };
+        match self.weights {
+            WeightRule::Quadrature => self.check_quadrature_weights(&experiment)?,
+            _ => check_zero_weights(&experiment)?,
+        }
+        Ok(experiment)
+    }
+
+    /// Refuses a degree that would feel the nodes whose quadrature weights have underflowed.
+    pub fn check_quadrature_weights(&self, experiment: &Experiment) -> Result<()> {
+        let weights = self.nodes()?.weights()?;
+        let lost = weights.iter().filter(|weight| !weight.is_normal()).count();
+        if lost == 0 {
+            return Ok(());
+        }
+        let weighted = experiment.clone().with_weights(Weights::PerNode(weights.clone()));
+        let is_felt = |(leverage, weight): (&f64, &f64)| *weight < 1e-290 && *leverage > 1e-13;
+        let is_unfelt = match weighted.leverage() {
+            Err(Error::TooFewNodes { .. }) if experiment.degree() < weights.len() => false,
+            leverage => !leverage?.iter().zip(weights.iter()).any(is_felt),
+        };
+        if is_unfelt {
+            return Ok(());
+        }
+        let message = format!(
+            "{lost} of the quadrature weights are below the range of numbers, and degree {} needs them",
+            experiment.degree()
+        );
+        Err(Diagnostic::new(message).help("lower the degree, or use `weights christoffel`"))
     }
 
     /// The default domain is never mixed with another interval: that is a line forgotten.
@@ -94,7 +122,7 @@ impl Setup {
         ));
         error = match (nodes.support(), span) {
             (Some(own), _) if !own.is_finite() => error.help(
-                "give X a law that suits them, such as `measure normal` or `measure exponential`",
+                "set the `domain` that you mean or, for an average, a law such as `measure normal`",
             ),
             (Some(own), _) | (None, Some(own)) => {
                 error.help(format!("add the interval that you mean: `domain {own}`"))
@@ -138,5 +166,18 @@ impl Setup {
             .fact("noise", or_none(self.noise.as_ref().map(|noise| noise.summary())))
             .fact("weights", self.weights.summary())
             .fact("target", or_none(self.target.as_ref().map(|target| target.text.to_string())))
+    }
+}
+
+/// Says why nodes are missing, where there would be enough but for their weights.
+fn check_zero_weights(experiment: &Experiment) -> Result<()> {
+    match &experiment.weights {
+        Weights::PerNode(weights) if weights.contains(&0.0) => match experiment.check_solvable() {
+            Err(error @ Error::TooFewNodes { .. }) => {
+                Err(Diagnostic::from(error).help("only nodes of positive weight count"))
+            }
+            _ => Ok(()),
+        },
+        _ => Ok(()),
     }
 }

@@ -79,12 +79,12 @@ impl Value {
         !matches!(self, Self::Nothing)
     }
 
-    /// Assigns, without a call to the destructor where a number replaces a number.
+    /// Assigns a number. Where it replaces one, no whole value is copied, which stalls a loop.
     #[inline(always)]
-    pub(super) fn set(&mut self, new: Self) {
-        match (self, new) {
-            (Self::Number(old), Self::Number(new)) => *old = new,
-            (place, new) => *place = new,
+    pub(super) fn set_number(&mut self, number: f64) {
+        match self {
+            Self::Number(old) => *old = number,
+            _ => *self = Self::Number(number),
         }
     }
 

@@ -66,7 +66,9 @@ impl Object for PolynomialValue {
 
     fn show(&self, digits: usize) -> Result<Vec<Output>> {
         if self.degree() <= WRITTEN_OUT {
-            return Ok(vec![Output::Value(self.formula(digits)?)]);
+            // `chebyshev(5)[0]` must not pass for a node.
+            let mark = if self.degree() == 0 { " (a constant polynomial)" } else { "" };
+            return Ok(vec![Output::Value(self.formula(digits)? + mark)]);
         }
         let report = Report::new(&self.describe()[2..]);
         Ok(match powers(&self.0) {

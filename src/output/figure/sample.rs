@@ -210,6 +210,8 @@ impl<'a> Sampler<'a> {
             poles.extend(self.zoom([self.samples[k - 1].t, self.samples[end].t], &mut found)?);
         }
         self.insert(found);
+        // A sample between a gap and its pole would join the two branches.
+        self.samples.retain(|s| s.y.is_nan() || poles.iter().all(|t| (s.t - t).abs() > 1e-12));
         Ok(poles)
     }
 
