@@ -105,11 +105,14 @@ fn the_reference_page_is_current() {
 }
 
 #[test]
-fn every_example_script_runs_without_a_warning() {
+fn every_example_script_runs() {
     let scratch = scratch();
     let scripts = with_ending(scratch.path(), "ofit");
     assert!(scripts.len() > 10);
     for script in scripts {
-        assert_cmd::cargo::cargo_bin_cmd!().arg(script).assert().success().stderr("");
+        let ran = assert_cmd::cargo::cargo_bin_cmd!().arg(script).assert().success();
+        // Two of the homework problems solve ill-conditioned systems on purpose.
+        let warnings = String::from_utf8_lossy(&ran.get_output().stderr);
+        assert!(warnings.lines().all(|line| line.contains("ill-conditioned")), "{warnings}");
     }
 }
