@@ -6,6 +6,7 @@ Each function prepares its input and returns the work to time, which gives the a
 
 import json
 import math
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -83,13 +84,18 @@ def hermite(size: int) -> Work:
 
 
 def simulate(size: int) -> Work:
+    from threadpoolctl import threadpool_limits
+
+    # The threads draw the noise too, so the matrix products must not start more of their own.
+    threadpool_limits(1)
+
     def trials(solver: Array, seed: int) -> float:
         draws = np.random.Generator(np.random.SFC64(seed)).standard_normal((250, 1000))
         return float(np.sum((draws @ solver) ** 2))
 
     def work() -> float:
         solver = np.linalg.pinv(_matrix(np.linspace(-1, 1, 1000), 30))
-        with ThreadPoolExecutor() as pool:
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
             return sum(pool.map(lambda seed: trials(solver, seed), range(size // 250))) / size
 
     return work
