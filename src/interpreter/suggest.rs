@@ -87,7 +87,7 @@ pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S
         let candidate = candidate.as_ref().to_lowercase();
         let edits = strsim::osa_distance(&name, &candidate);
         let is_short_form = length >= 3 && candidate.starts_with(&name);
-        if is_short_form { edits.min(1) * 2 + 1 } else { edits * 2 }
+        if is_short_form { edits.min(1) } else { edits * 2 }
     };
     let scored = candidates.into_iter().map(|candidate| (distance(&candidate), candidate));
     let close = scored.filter(|(score, _)| *score <= (length / 3).min(3) * 2 + 1);
@@ -122,6 +122,9 @@ pub fn unknown_name(span: &Span, state: &State) -> Diagnostic {
     let builtins = state.builtins().map(|builtin| builtin.name);
     let known = variables.chain(builtins.collect::<Vec<_>>());
     match foreign.or_else(|| nearest(name, known)) {
+        Some(meant) if span.line_with(meant) == meant => {
+            error.help(format!("did you mean `{meant}`?"))
+        }
         Some(meant) => error.help(format!("did you mean `{meant}`? `{}`", span.line_with(meant))),
         None => error
             .help(format!("give it a value first, as in `{name} = 1`; `help` lists the built-ins")),

@@ -4,9 +4,6 @@
 //! coefficients. Those are in X's orthonormal basis, so the mean square error over X is their sum of
 //! squares, once the bias has been added. A trial takes O(nd) time, and O(n²) for a full covariance.
 
-use rand::RngExt;
-use rand_distr::StandardNormal;
-
 use super::Experiment;
 use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::Matrix;
@@ -18,7 +15,7 @@ use crate::numerics::{Error, Result, limits, random};
 const BATCH: usize = 1 << 15;
 
 /// A draw costs about as much as this many multiplications.
-const DRAW: usize = 50;
+const DRAW: usize = 30;
 
 /// The errors of many fits.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,9 +52,8 @@ impl Experiment {
         let task = Task::start("simulating", trials);
         let blocks = Blocks::new::<f64>(trials, batch, n * (DRAW + fit.rows + colouring))?;
         blocks.update(&mut samples, 1, |block, errors| {
-            let mut stream = random::stream(seed, (block.start / batch) as u64);
             let mut draws = Matrix::zeros(errors.len(), n)?;
-            draws.entries.fill_with(|| stream.sample(StandardNormal));
+            random::fill_normal(&mut draws.entries, seed, (block.start / batch) as u64);
             draws.rows_mut().try_for_each(|draw| noise.colour(draw))?;
             for (error, misses) in errors.iter_mut().zip(draws.times_transposed(&fit)?.rows_mut()) {
                 let squares = misses.iter().zip(&bias.coefficients).map(|(e, b)| (e + b) * (e + b));

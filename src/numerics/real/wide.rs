@@ -236,7 +236,7 @@ mod tests {
             let x = Wide::<N>::from(value);
             assert_eq!((x.to_f64(), (-x).to_f64()), (value, -value));
             let y = x.sqrt() + Wide::ONE / Wide::from(-7.0);
-            let ones = [x.sqrt() * x.sqrt() / x, y / y, (y * y * y * y).sqrt() / (y * y)];
+            let ones = [x.sqrt() * x.sqrt() / x, y * y.recip(), (y * y * y * y).sqrt() / (y * y)];
             for one in ones {
                 assert!((one - Wide::ONE).abs() < Wide::ONE.scaled(-i64::from(Wide::<N>::BITS)));
             }

@@ -6,7 +6,7 @@ use super::{Block, Grid, Inline, Report};
 use crate::output::escape;
 
 /// Prose is wrapped to this many columns.
-const WIDTH: usize = 88;
+const WIDTH: usize = 80;
 
 /// ANSI select-graphic-rendition codes.
 const BOLD: &str = "1";

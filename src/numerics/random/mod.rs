@@ -1,5 +1,8 @@
 //! Seeded random streams that give the same digits on every machine and number of threads.
 
+mod normal;
+
+pub(super) use normal::fill_normal;
 use rand::{RngExt, SeedableRng};
 use rand_distr::Exp1;
 use rayon::prelude::*;
