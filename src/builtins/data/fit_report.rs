@@ -1,7 +1,7 @@
 //! What a fit shows.
 
 use super::FitValue;
-use super::fit_value::if_defined;
+use crate::builtins::questions::if_known;
 use crate::interpreter::{Object, Result};
 use crate::number::{self, counted, listed, rounded};
 use crate::numerics::{self, FTest, Function, PerNode};
@@ -171,7 +171,7 @@ impl FitValue {
         let fit = &self.fit;
         let freedom = freedom(fit.degrees_of_freedom()?);
         let deviation =
-            if_defined(fit.residual_deviation())?.map(|deviation| rounded(deviation, digits));
+            if_known(fit.residual_deviation())?.map(|deviation| rounded(deviation, digits));
         let unit = if fit.data().is_weighted() { " at weight 1" } else { "" };
         let noise = match (fit.data().noise(), &deviation) {
             (None, Some(deviation)) => {
@@ -185,8 +185,7 @@ impl FitValue {
             },
         };
         report = report.fact("noise", noise);
-        if let Some((p, deviation)) =
-            if_defined(fit.chi_squared_p_value())?.flatten().zip(deviation)
+        if let Some((p, deviation)) = if_known(fit.chi_squared_p_value())?.flatten().zip(deviation)
         {
             let (sum, p) =
                 (rounded(fit.residual_sum_of_squares()?, digits), p_value(p, TEST_DIGITS));
@@ -198,13 +197,13 @@ impl FitValue {
                 ),
             );
         }
-        if let Some(share) = if_defined(fit.r_squared())? {
+        if let Some(share) = if_known(fit.r_squared())? {
             let about = if fit.model().has(0) { "" } else { ", about 0" };
             // The digits of interest are those after the leading nines.
             let nines = (-(1.0 - share).log10() - 2.0).clamp(0.0, 9.0) as usize;
             report = report.fact("R²", format!("{}{about}", rounded(share, digits + nines)));
         }
-        if let Some(test) = if_defined(fit.lack_of_fit())?.flatten() {
+        if let Some(test) = if_known(fit.lack_of_fit())?.flatten() {
             let verdict = if test.p_value < 0.05 {
                 "the curve misses the repeats by more than they scatter"
             } else {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::labels::Label;
+use crate::builtins::questions::if_known;
 use crate::data::{Column, Table};
 use crate::interpreter::{FromValue, Object, Result, Value};
 use crate::number::counted;
@@ -72,7 +73,7 @@ impl FitValue {
         panel.x.limits = view.on;
         let grid = view.grid(range, (20 * fit.model().highest()).clamp(200, 2000));
         if let Some(band) =
-            if_defined(fit.predict(&grid, DEFAULT_LEVEL))?.filter(|_| fit.model().ridge() == 0.0)
+            if_known(fit.predict(&grid, DEFAULT_LEVEL))?.filter(|_| fit.model().ridge() == 0.0)
         {
             panel = panel.with(Series::band(&grid, band.lower, band.upper).label("95% confidence"));
         }
@@ -85,9 +86,9 @@ impl FitValue {
         let columns = [
             ("power", Some((0..=fit.model().highest()).map(|power| power as f64).collect())),
             ("coefficient", Some(fit.coefficients()?)),
-            ("stderr", if_defined(fit.standard_errors())?),
-            ("t", if_defined(fit.t_values())?),
-            ("p", if_defined(fit.p_values())?),
+            ("stderr", if_known(fit.standard_errors())?),
+            ("t", if_known(fit.t_values())?),
+            ("p", if_known(fit.p_values())?),
         ];
         let column = |(name, values): (&str, Option<Vec<f64>>)| {
             let values = values?;
@@ -97,14 +98,6 @@ impl FitValue {
             ))
         };
         Ok(Table::new(columns.into_iter().filter_map(column).collect())?)
-    }
-}
-
-/// A statistic, or `None` where this fit has none that can be given.
-pub(super) fn if_defined<T>(statistic: numerics::Result<T>) -> Result<Option<T>> {
-    match statistic {
-        Err(numerics::Error::Interrupted) => Err(numerics::Error::Interrupted.into()),
-        other => Ok(other.ok()),
     }
 }
 

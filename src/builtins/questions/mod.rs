@@ -37,7 +37,7 @@ impl Posed {
     }
 }
 
-/// A figure for a report that can do without it.
+/// A quantity that a report can do without: `None` on any failure but an interrupt.
 pub fn if_known<T>(outcome: numerics::Result<T>) -> Result<Option<T>> {
     match outcome {
         Err(Error::Interrupted) => Err(Error::Interrupted.into()),
