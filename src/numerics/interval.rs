@@ -81,6 +81,12 @@ impl Interval {
     }
 }
 
+/// The least and the greatest of the `values` that are not NaN, or [∞, −∞] if there is none.
+pub(crate) fn extent(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
+    let widen = |[least, most]: [f64; 2], value: f64| [least.min(value), most.max(value)];
+    values.into_iter().fold([f64::INFINITY, f64::NEG_INFINITY], widen)
+}
+
 impl fmt::Display for Interval {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [lower, upper] = [self.lower, self.upper].map(crate::number::exact);

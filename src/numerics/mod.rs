@@ -41,6 +41,7 @@ pub use fit::{FTest, Fit, Model, Observations, Origin, Prediction, Scatter};
 pub use formula::Precise;
 pub use function::Function;
 pub use interval::Interval;
+pub(crate) use interval::extent;
 pub use map::Map;
 pub use measure::{Law, Measure};
 pub use polynomial::{Basis, BasisKind, Polynomial, Terms};

@@ -2,9 +2,9 @@
 
 use super::layer::{Layer, check_points};
 use super::overlay::overlay;
-use crate::interpreter::setup::{Nodes, natural_interval};
+use crate::interpreter::setup::{Nodes, natural_interval, suits_default_domain};
 use crate::interpreter::{Diagnostic, Result, Value};
-use crate::numerics::Interval;
+use crate::numerics::{Interval, extent};
 use crate::output::figure::Shape;
 use crate::output::{Figure, Panel, Series, View};
 
@@ -60,14 +60,8 @@ fn span_of(figures: &[Figure]) -> Option<Interval> {
         Shape::Bars { edges, .. } => edges.as_slice(),
         shape => shape.points().map_or(&[][..], |points| &points.x),
     });
-    let widen = |[least, most]: [f64; 2], &x: &f64| [least.min(x), most.max(x)];
-    let [least, most] =
-        positions.filter(|x| x.is_finite()).fold([f64::INFINITY, f64::NEG_INFINITY], widen);
+    let [least, most] = extent(positions.copied().filter(|x| x.is_finite()));
     Interval::new(least, most).ok()
-}
-
-fn suits_default_domain(reach: Interval) -> bool {
-    (-1.0..0.0).contains(&reach.lower()) && reach.upper() > 0.0 && reach.upper() <= 1.0
 }
 
 /// What else is drawn, which decides how points and numbers look.

@@ -19,7 +19,7 @@ pub use measure::MeasureValue;
 pub use nodes::Nodes;
 pub use noise::{Kernel, NoiseValue, PerPoint};
 pub use plots::natural_interval;
-pub use problem::Uses;
+pub use problem::{Uses, suits_default_domain};
 pub use weights::{WeightRule, WeightsValue};
 
 use super::{Argument, Diagnostic, Kind, Object, Parameter, Result, StoredFormula, Value};

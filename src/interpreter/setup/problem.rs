@@ -2,7 +2,7 @@
 
 use super::{BasisRecipe, Setup, WeightRule};
 use crate::interpreter::{Diagnostic, Result};
-use crate::numerics::{Error, Experiment, Interval, Law, Weights};
+use crate::numerics::{Error, Experiment, Interval, Law, Weights, extent};
 use crate::output::Report;
 
 /// What a question needs besides nodes, basis and weights.
@@ -109,12 +109,11 @@ impl Setup {
         if self.domain.is_some() || nodes.support() == Some(Interval::STANDARD) {
             return Ok(());
         }
-        let extend = |(low, high): (f64, f64), &x: &f64| (low.min(x), high.max(x));
-        let (low, high) = nodes.points().iter().fold((f64::INFINITY, f64::NEG_INFINITY), extend);
-        if (-1.0..0.0).contains(&low) && 0.0 < high && high <= 1.0 {
+        let [low, high] = extent(nodes.points().iter().copied());
+        let span = Interval::new(low, high).ok();
+        if span.is_some_and(suits_default_domain) {
             return Ok(());
         }
-        let span = Interval::new(low, high).ok();
         let place =
             span.map_or(format!("at {}", crate::number::exact(low)), |span| format!("in {span}"));
         let mut error = Diagnostic::new(format!(
@@ -180,4 +179,9 @@ fn check_zero_weights(experiment: &Experiment) -> Result<()> {
         },
         _ => Ok(()),
     }
+}
+
+/// Whether points that span `reach` seem meant for [−1, 1]: they lie in it, on both sides of 0.
+pub fn suits_default_domain(reach: Interval) -> bool {
+    (-1.0..0.0).contains(&reach.lower()) && reach.upper() > 0.0 && reach.upper() <= 1.0
 }

@@ -6,7 +6,7 @@ use nalgebra::DMatrix;
 
 use crate::number::{counted, exact};
 use crate::numerics::real::vectorised;
-use crate::numerics::{Error, Experiment, Noise, PerNode, Result, Weights};
+use crate::numerics::{Error, Experiment, Noise, PerNode, Result, Weights, extent};
 
 /// What is known of the noise in y.
 #[derive(Clone, Debug, Default)]
@@ -139,8 +139,7 @@ impl Observations {
 
     /// The least and the greatest x of positive weight.
     pub fn range(&self) -> [f64; 2] {
-        let ends = [f64::INFINITY, f64::NEG_INFINITY];
-        self.weighted_x().iter().fold(ends, |[lower, upper], &x| [lower.min(x), upper.max(x)])
+        extent(self.weighted_x().iter().copied())
     }
 
     /// The noise, if it is known and not estimated.

@@ -8,7 +8,7 @@
 //! leaves no trace on the first 2049 samples is missed.
 
 use super::{Points, Series, Shape};
-use crate::numerics::{Error, Function, Interval, Result, monitor};
+use crate::numerics::{Error, Function, Interval, Result, extent, monitor};
 
 const INTERVALS: usize = 2048;
 const HALVINGS: usize = 4;
@@ -111,9 +111,7 @@ fn roughness(three: &[Sample]) -> f64 {
 
 /// The least and greatest finite height.
 fn range<'a>(samples: impl IntoIterator<Item = &'a Sample>) -> [f64; 2] {
-    let heights =
-        samples.into_iter().map(|sample| sample.height).filter(|height| height.is_finite());
-    heights.fold([f64::INFINITY, f64::NEG_INFINITY], |[least, most], h| [least.min(h), most.max(h)])
+    extent(samples.into_iter().map(|sample| sample.height).filter(|height| height.is_finite()))
 }
 
 struct Sampler<'a> {

@@ -1,6 +1,6 @@
 //! The things that a panel draws.
 
-use crate::numerics::Interval;
+use crate::numerics::{Interval, extent};
 
 /// The most points on a line that are marked one by one.
 const MOST_MARKED: usize = 64;
@@ -144,8 +144,7 @@ impl Series {
     /// Counts of the finite `samples` in equal bins, as many as Rice's rule gives, up to 80.
     pub fn histogram(samples: &[f64]) -> Self {
         let finite = samples.iter().copied().filter(|sample| sample.is_finite());
-        let least = finite.clone().fold(f64::INFINITY, f64::min);
-        let most = finite.clone().fold(f64::NEG_INFINITY, f64::max);
+        let [least, most] = extent(finite.clone());
         let pad = 0.05 * if least == 0.0 { 1.0 } else { least.abs() };
         let (range, bins) = match Interval::new(least, most) {
             Ok(range) => (Ok(range), (2.0 * (samples.len() as f64).cbrt()).ceil().min(80.0)),
