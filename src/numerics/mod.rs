@@ -5,6 +5,7 @@
 
 mod adaptive;
 mod blocks;
+mod cache;
 mod dense;
 mod design;
 mod elementary;
@@ -31,6 +32,7 @@ mod squared_normals;
 pub mod sums;
 
 pub use adaptive::{Extremum, Landmarks, integrate, maximum, minimum};
+pub(crate) use cache::cached;
 pub use dense::{SingularVectors, condition_number, singular_values, singular_vectors};
 pub use design::{Design, DesignProblem, Sites, leja, samples_needed};
 pub use elementary::{Elementary, Operand, Operator};

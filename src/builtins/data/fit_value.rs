@@ -7,7 +7,7 @@ use crate::builtins::questions::if_known;
 use crate::data::{Column, Table};
 use crate::interpreter::{FromValue, Object, Result, Value};
 use crate::number::counted;
-use crate::numerics::{self, Fit, Function, Interval, Polynomial};
+use crate::numerics::{self, Fit, Function, Interval, Polynomial, cached};
 use crate::output::{Figure, Output, Panel, Series, View};
 
 pub(super) const DEFAULT_LEVEL: f64 = 0.95;
@@ -129,8 +129,7 @@ impl Object for FitValue {
     fn field(&self, name: &str) -> Option<Result<Value>> {
         let ((_, field), read) =
             FIELDS.iter().zip(&*self.read).find(|(field, _)| field.0 == name)?;
-        let value = read.get().cloned().map_or_else(|| field(&self.fit), Ok);
-        Some(value.map(|value| read.get_or_init(|| value).clone()).map_err(Into::into))
+        Some(cached(read, || field(&self.fit)).cloned().map_err(Into::into))
     }
 
     fn polynomial(&self) -> Option<&Polynomial> {

@@ -10,7 +10,7 @@ use crate::interpreter::{
     Answer, Argument, Builtin, Call, Diagnostic, Parameter, Result, Value, Vector, shortened,
 };
 use crate::number::rounded;
-use crate::numerics::{self, Bounds, Experiment, PerNode, SingularVectors, Weights};
+use crate::numerics::{self, Bounds, Experiment, PerNode, SingularVectors, Weights, cached};
 use crate::output::{Block, Grid, Panel, Report, Series};
 
 const MATRIX: &[Parameter] =
@@ -121,8 +121,7 @@ fn factors(
     let found = OnceLock::new();
     let left = Arc::new(move |side: usize| -> Result<Value> {
         let search = || find().map(|SingularVectors { u, v }| [u, v].map(Value::from));
-        let pair = found.get().cloned().map_or_else(search, Ok)?;
-        Ok(found.get_or_init(|| pair)[side].clone())
+        Ok(cached(&found, search)?[side].clone())
     });
     let right = left.clone();
     let answer = answer

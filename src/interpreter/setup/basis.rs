@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::{GaussOf, MeasureValue, Nodes};
 use crate::interpreter::polynomial::PolynomialValue;
 use crate::interpreter::{Argument, Diagnostic, FromValue, Key, Keys, List, Object, Result, Value};
-use crate::numerics::{Basis, Family, Interval, Scheme, limits};
+use crate::numerics::{Basis, Family, Interval, Scheme, cached, limits};
 use crate::output::{Figure, Output, Report, View};
 
 #[derive(Clone)]
@@ -66,7 +66,7 @@ impl BasisValue {
     }
 
     pub fn basis(&self) -> Result<&Basis> {
-        super::get_or_make(&self.made.0, || {
+        cached(&self.made.0, || {
             Ok(match &self.recipe {
                 &BasisRecipe::Family { family, normalized, on } => {
                     Basis::family(family, self.degree, on, normalized)
@@ -79,7 +79,7 @@ impl BasisValue {
 
     /// The zeros of the polynomial of highest degree, with the weights of their Gauss rule.
     pub fn zeros(&self) -> Result<&Nodes> {
-        super::get_or_make(&self.made.1, || match &self.recipe {
+        cached(&self.made.1, || match &self.recipe {
             &BasisRecipe::Family { family, on, .. } => {
                 Nodes::new(Scheme::Gauss(family), self.degree, on, self.follows)
             }

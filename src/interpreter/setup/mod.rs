@@ -11,8 +11,6 @@ mod plots;
 mod problem;
 mod weights;
 
-use std::sync::OnceLock;
-
 pub use basis::{BasisRecipe, BasisValue};
 pub use families::{GaussOf, NodeFamily, Placed, Random};
 pub use measure::MeasureValue;
@@ -184,11 +182,4 @@ fn finite_domain(argument: &Argument) -> Result<Interval> {
             .at(&argument.span)
             .help("a density may have infinite ends of its own: `density(exp(-x), on=[0, inf])`")
     })
-}
-
-fn get_or_make<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    match cell.get() {
-        Some(made) => Ok(made),
-        None => make().map(|made| cell.get_or_init(|| made)),
-    }
 }

@@ -8,7 +8,7 @@ use crate::interpreter::{
     Answer, Argument, Diagnostic, FromValue, Object, Result, Value, Vector, shortened,
 };
 use crate::number::{self, counted, rounded};
-use crate::numerics::{Interval, limits};
+use crate::numerics::{Interval, cached, limits};
 use crate::output::{Figure, Output, Report, View};
 
 /// Points, with the family that they came from unless they were listed.
@@ -100,7 +100,7 @@ impl Nodes {
 
     /// The quadrature weights, or the error that says which nodes have them.
     pub fn weights(&self) -> Result<&Vector> {
-        super::get_or_make(&self.weights, || {
+        cached(&self.weights, || {
             let weights = self
                 .family
                 .as_ref()

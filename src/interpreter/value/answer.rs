@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use super::{Object, Value};
 use crate::data::Table;
 use crate::interpreter::Result;
+use crate::numerics::cached;
 use crate::output::{Figure, Output, Report, View};
 
 type Lazy<T> = Box<dyn Fn() -> Result<T> + Send + Sync>;
@@ -90,8 +91,7 @@ impl Object for Answer {
 
     fn field(&self, name: &str) -> Option<Result<Value>> {
         let Field { make, value, .. } = self.fields.iter().find(|field| field.name == name)?;
-        let made = value.get().cloned().map_or_else(make, Ok);
-        Some(made.map(|made| value.get_or_init(|| made).clone()))
+        Some(cached(value, make).cloned())
     }
 
     fn plot(&self, view: &View) -> Option<Result<Figure>> {

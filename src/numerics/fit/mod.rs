@@ -29,7 +29,9 @@ use question::Question;
 use solution::Problem;
 
 use super::real::Double;
-use super::{Basis, Error, Family, Function, Interval, Landmarks, Polynomial, Precise, Result};
+use super::{
+    Basis, Error, Family, Function, Interval, Landmarks, Polynomial, Precise, Result, cached,
+};
 
 /// Coefficients of powers span more than the range of `f64` well before this degree.
 const MAX_DEGREE_IN_POWERS: usize = 1000;
@@ -235,14 +237,6 @@ impl Function for Fit {
     fn landmarks(&self, on: Interval) -> Result<Option<Landmarks>> {
         self.polynomial()?.landmarks(on)
     }
-}
-
-fn cached<T>(cell: &OnceLock<T>, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
-    if let Some(value) = cell.get() {
-        return Ok(value);
-    }
-    let value = compute()?;
-    Ok(cell.get_or_init(|| value))
 }
 
 /// `value`·2^`exponent`, unless that leaves the range in which `f64` keeps its digits.

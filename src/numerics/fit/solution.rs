@@ -9,14 +9,14 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::trend::Trend;
-use super::{Model, Observations, cached};
+use super::{Model, Observations};
 use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::{Matrix, add_multiple, dot};
 use crate::numerics::experiment::{Atoms, Weighting};
 use crate::numerics::polynomial::Sequence;
 use crate::numerics::precision::{Stir, resolved, unresolved};
 use crate::numerics::real::Real;
-use crate::numerics::{Basis, Error, Map, PerNode, Result};
+use crate::numerics::{Basis, Error, Map, PerNode, Result, cached};
 
 /// What is to be fitted, and the solutions that have been found so far.
 pub struct Problem {
@@ -33,7 +33,7 @@ impl Problem {
     }
 
     pub fn trend(&self) -> Result<Option<&Trend>> {
-        Ok(cached(&self.trend, || Ok(Trend::of(self)?.map(Box::new)))?.as_deref())
+        Ok(cached(&self.trend, || Trend::of(self).map(|trend| trend.map(Box::new)))?.as_deref())
     }
 
     pub fn solution<T: Real>(&self, stir: Stir) -> Result<Arc<Solution<T>>> {

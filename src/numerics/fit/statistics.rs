@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::f64::consts::{LN_2, TAU};
 
 use super::question::Question;
-use super::{Fit, Origin, cached, square, tails, unscaled};
+use super::{Fit, Origin, square, tails, unscaled};
 use crate::numerics::experiment::Weighting;
 use crate::numerics::precision::Stir;
 use crate::numerics::real::Wide;
-use crate::numerics::{Error, Result};
+use crate::numerics::{Error, Result, cached};
 
 impl Fit {
     /// y less the fit, for every pair that is not missing. They are not weighted.
