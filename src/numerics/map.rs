@@ -53,10 +53,4 @@ impl Map {
     pub fn to_precise_t(self, x: Double) -> Double {
         (x - self.origin()) / Double::from(self.scale)
     }
-
-    /// The map from this map's t to the t of `other`. It never forms x, which would round.
-    pub fn relative_to(self, other: Self) -> Self {
-        let origin = other.to_precise_t(self.origin());
-        Self { centre: origin.high, residue: origin.low, scale: self.scale / other.scale }
-    }
 }
