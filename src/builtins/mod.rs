@@ -28,7 +28,6 @@ pub static TOPICS: &[Topic] = &[
     Topic { title: "Nodes", tables: &[nodes::BUILTINS] },
     Topic { title: "Measures", tables: &[measures::BUILTINS] },
     Topic { title: "Noise and weights", tables: &[noise::BUILTINS] },
-    // Questions
     Topic {
         title: "Questions",
         tables: &[
@@ -39,7 +38,6 @@ pub static TOPICS: &[Topic] = &[
             design::explain::BUILTINS,
         ],
     },
-    // Design
     Topic {
         title: "Choosing points",
         tables: &[
@@ -48,12 +46,10 @@ pub static TOPICS: &[Topic] = &[
             design::sample_size::BUILTINS,
         ],
     },
-    // Polynomials
     Topic {
         title: "Polynomials and integrals",
         tables: &[polynomials::BUILTINS, calculus::BUILTINS],
     },
-    // Data
     Topic {
         title: "Data",
         tables: &[
@@ -63,9 +59,7 @@ pub static TOPICS: &[Topic] = &[
             data::save::BUILTINS,
         ],
     },
-    // Output
     Topic { title: "Output", tables: &[plot::BUILTINS, table::BUILTINS] },
-    // General
     Topic {
         title: "Vectors",
         tables: &[constructors::BUILTINS, vectors::BUILTINS, statistics::BUILTINS],

@@ -43,7 +43,7 @@ impl Blocks {
         self.monitor.watch(|| work(block))
     }
 
-    /// The one use of the thread pool. It is not generic, because each copy is slow to compile.
+    /// Runs two jobs, on the thread pool if that pays. It is not generic, because each copy is slow to compile.
     fn both(&self, left: Job, right: Job) -> Result<()> {
         if !self.threaded {
             return left().and_then(|()| right());

@@ -1,7 +1,7 @@
 //! The numerical core: polynomials, measures, quadrature, least squares and design.
 //!
-//! It knows nothing of the language and does no I/O. Every function returns digits that are
-//! right, or an [`Error`] that says why it cannot.
+//! It knows nothing of the language and does no I/O. A function returns digits that are right, or
+//! an [`Error`] that says why it cannot. The exception is [`matrix`], which is ordinary `f64`.
 
 mod adaptive;
 mod blocks;
