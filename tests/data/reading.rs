@@ -115,6 +115,14 @@ fn headers_of_every_shape() {
 }
 
 #[test]
+fn a_field_that_the_first_record_lacks_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("records.json");
+    std::fs::write(&path, r#"[{"t": 1}, {"t": 2, "y": 5}, {"y": 6, "t": 3}]"#).unwrap();
+    assert_eq!(summary(&load(&path, &Options::default()).unwrap()), "t: 1 2 3 | y: nan 5 6");
+}
+
+#[test]
 fn text_and_missing_cells() {
     reads_quietly("a,b\n1,NA\n?,2\n***,#N/A\n4,\n", "a: 1 nan nan 4 | b: nan 2 nan nan");
     reads_quietly("a,b\n#N/A,1\n2,-inf\n", "a: nan 2 | b: 1 -inf");

@@ -1,6 +1,6 @@
 //! Reading the JSON that `save` writes: an object of columns, an array of rows, or one of numbers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde_json::value::RawValue;
 
@@ -8,6 +8,7 @@ use super::sheet::Sheet;
 use super::{Header, Options, Reading};
 use crate::data::cell::{self, Cell, Style};
 use crate::data::{Error, Result};
+use crate::numerics::limits::check_size;
 
 pub fn read<'a>(text: &str, options: &'a Options) -> Result<Reading<'a>> {
     let whole: &RawValue = serde_json::from_str(text).map_err(malformed)?;
@@ -21,7 +22,8 @@ pub fn read<'a>(text: &str, options: &'a Options) -> Result<Reading<'a>> {
         Header::First
     } else {
         let rows = items(whole);
-        let names = rows.first().and_then(|first| fields(first)).unwrap_or_default();
+        let names = every_field(&rows);
+        check_size(rows.len() as f64 * names.len() as f64, "this table")?;
         push_names(&mut sheet, &names)?;
         for (index, &row) in rows.iter().enumerate() {
             match fields(row) {
@@ -48,6 +50,13 @@ fn fields(value: &RawValue) -> Option<Vec<(String, &RawValue)>> {
     let mut fields: Vec<_> = fields.into_iter().collect();
     fields.sort_by_key(|(_, value)| value.get().as_ptr());
     Some(fields)
+}
+
+/// Each field of the leading objects, where it first appears. A row may leave out what it lacks.
+fn every_field<'a>(rows: &[&'a RawValue]) -> Vec<(String, &'a RawValue)> {
+    let mut seen = HashSet::new();
+    let all = rows.iter().map_while(|&row| fields(row)).flatten();
+    all.filter(|(name, _)| seen.insert(name.clone())).collect()
 }
 
 /// The items of an array, or else the value alone.
