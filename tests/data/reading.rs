@@ -110,6 +110,7 @@ fn headers_of_every_shape() {
     reads_with_note("t,0.5,1.5\n1,2,3\n4,5,6\n", "t: 1 4 | 0.5: 2 5 | 1.5: 3 6", "header=false");
     refuses("a,b,c\nt,2019,2020\n1,2,3\n4,5,6\n", &["line 2", "\"t\""]);
     reads_with_note("x,x\n1,2\n", "x: 1 | x_2: 2", "repeated");
+    reads_with_note("x,x,x_2\n1,2,3\n", "x: 1 | x_3: 2 | x_2: 3", "repeated");
     reads_with_note("t,y\ns,mV\n1,2\n", "t: 1 | y: 2", "line 2");
     reads_with_note("t,y\n-,[kg]\n1,2\n", "t: 1 | y: 2", "units");
 }

@@ -17,6 +17,7 @@ mod split;
 mod top;
 mod workbook;
 
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -204,20 +205,32 @@ impl<'a> Reading<'a> {
                 !is_void(column) || (!has_names && (first..last).contains(&index))
             })
         });
-        let mut seen = std::collections::HashMap::new();
-        for column in columns.iter_mut().filter(|column| !column.name.is_empty()) {
-            let count =
-                *seen.entry(column.name.clone()).and_modify(|count| *count += 1).or_insert(1);
-            if count > 1 {
-                let name = format!("{}_{count}", column.name);
-                notes.push(format!(
-                    "the name {} is repeated, so one column is called {}",
-                    excerpt(&column.name),
-                    excerpt(&name)
-                ));
-                column.name = name;
-            }
-        }
+        notes.extend(rename_repeats(&mut columns));
         Ok(Loaded { table: Table::new(columns)?, notes })
     }
+}
+
+/// Numbers each repeat of a name, as `x_2`, passing over names that are taken. Gives a note for each.
+fn rename_repeats(columns: &mut [Column]) -> Vec<String> {
+    let taken: HashSet<String> = columns.iter().map(|column| column.name.clone()).collect();
+    let (mut counts, mut notes) = (HashMap::new(), Vec::new());
+    for column in columns.iter_mut().filter(|column| !column.name.is_empty()) {
+        let count = counts.entry(column.name.clone()).or_insert(0_usize);
+        *count += 1;
+        if *count == 1 {
+            continue;
+        }
+        let numbered = |count: usize| format!("{}_{count}", column.name);
+        while taken.contains(&numbered(*count)) {
+            *count += 1;
+        }
+        let name = numbered(*count);
+        notes.push(format!(
+            "the name {} is repeated, so one column is called {}",
+            excerpt(&column.name),
+            excerpt(&name)
+        ));
+        column.name = name;
+    }
+    notes
 }
