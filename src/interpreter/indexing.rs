@@ -126,7 +126,8 @@ fn run([first, last, step]: [Option<f64>; 3], len: usize, noun: &str) -> Result<
     if step == 0.0 || step.fract() != 0.0 {
         return Err(Diagnostic::new("the step between indices must be a whole number, and not 0"));
     }
-    let (first, last) = (first.unwrap_or(0.0), last.unwrap_or(-1.0));
+    let (start, end) = if step > 0.0 { (0.0, -1.0) } else { (-1.0, 0.0) };
+    let (first, last) = (first.unwrap_or(start), last.unwrap_or(end));
     if let Some(end) = [first, last].into_iter().find(|end| end.fract() != 0.0) {
         return Err(bad_index(end, len, noun));
     }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::Result;
 use super::monitor::{Monitor, Task};
 use super::precision::afford;
 use super::real::Real;
+use super::{Result, limits};
 
 /// Fewer multiplications than this are done before the thread pool would wake.
 const WORTH_THREADS: f64 = 4e6;
@@ -79,6 +79,8 @@ impl Blocks {
     }
 
     fn concat_of<R: Send>(&self, work: Produce<R>) -> Result<Vec<R>> {
+        // The parts, the whole, and the copies that a caller compares and rounds.
+        limits::check_room(self.count * size_of::<R>().div_ceil(8) * 4, "this answer")?;
         let mut parts: Vec<Vec<R>> = self.indices().map(|_| Vec::new()).collect();
         self.share(0, &mut parts, 1, &|block, part| work(block).map(|made| part[0] = made))?;
         let mut whole = Vec::with_capacity(parts.iter().map(Vec::len).sum());

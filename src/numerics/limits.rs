@@ -77,3 +77,12 @@ pub fn copy(numbers: &[f64], what: &str) -> Result<Vec<f64>> {
 pub fn grow<T>(items: &mut Vec<T>, what: &str) -> Result<()> {
     items.try_reserve(1).map_err(|_| out_of_memory(items.len() + 1, what))
 }
+
+/// Fails unless `count` more numbers would fit in memory, before work that cannot report a lack.
+pub fn check_room(count: usize, what: &str) -> Result<()> {
+    let mut probe = Vec::<f64>::new();
+    let outcome = probe.try_reserve_exact(count);
+    // An allocation that is never used could be optimised away.
+    std::hint::black_box(&probe);
+    outcome.map_err(|_| out_of_memory(count, what))
+}

@@ -9,7 +9,7 @@ use faer::{Accum, MatMut, MatRef, Par, Side};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 
-use super::monitor::{Task, detached};
+use super::monitor::{Task, checkpoint, detached};
 use super::{Error, Result, limits};
 
 /// A borrowed matrix.
@@ -44,6 +44,7 @@ pub fn borrowed(a: &DMatrix<f64>) -> View<'_> {
 
 /// A copy, or an error where there is no memory for one.
 pub fn copy(a: View) -> Result<DMatrix<f64>> {
+    checkpoint()?;
     let (rows, columns) = a.shape();
     let mut entries = limits::zeros(rows * columns, "this matrix")?;
     MatMut::from_column_major_slice_mut(&mut entries, rows, columns).copy_from(a);
@@ -86,9 +87,7 @@ fn factorise<T: Send + 'static>(
         return work(a);
     }
     afford(operations)?;
-    // faer cannot report a lack of memory, so its workspace is tried for here.
-    let workspace = (0..4).map(|_| limits::reserve::<f64>(size(a), "this factorisation"));
-    drop(workspace.collect::<Result<Vec<_>>>()?);
+    limits::check_room(4 * size(a), "this factorisation")?;
     let a = copy(a)?;
     detached(move || work(borrowed(&a)))?
 }
@@ -187,6 +186,7 @@ pub fn solve(a: View, b: View) -> Result<Solution> {
 pub fn inverse(a: View) -> Result<Solution> {
     let n = order(a)?;
     afford(4.0 * (n as f64).powi(3))?;
+    limits::check_room(3 * n * n, "this inverse")?;
     solve(a, borrowed(&DMatrix::identity(n, n)))
 }
 

@@ -159,11 +159,6 @@ impl<'a> Site<'a> {
                     .at(&span)
                     .help("`help syntax` shows loops, functions and operators")
             }
-            _ if bracket == "[" && before.last().is_some_and(|t| t.text == "step") => {
-                Diagnostic::new("a range with a step needs both its ends")
-                    .at(&span)
-                    .help("the last index is -1, as in `v[0..-1 step 2]`")
-            }
             "+=" | "-=" | "*=" | "/=" if !before.is_empty() => {
                 let target = before.rsplit(|t| matches!(t.text, "{" | ";")).next()?;
                 let target = self.span(target.first()?).to(&self.span(target.last()?));

@@ -155,10 +155,11 @@ impl Builder<'_> {
     }
 
     fn subscript(&self, pair: Pair) -> Result<Subscript> {
-        let (mut is_open, mut first, mut last) = (false, None, None);
+        let (mut is_open, mut first, mut last, mut step) = (false, None, None, None);
         for part in parts(pair) {
             match part.as_rule() {
                 Rule::open_end => is_open = true,
+                Rule::stride => step = Some(self.expression(required(&mut parts(part)))?),
                 _ if is_open => last = Some(self.expression(part)?),
                 _ => first = Some(self.expression(part)?),
             }
@@ -169,7 +170,7 @@ impl Builder<'_> {
                 Subscript::Slice { first: Some(first), last: Some(last), step }
             }
             Some(value) if !is_open => Subscript::Value(value),
-            first => Subscript::Slice { first, last, step: None },
+            first => Subscript::Slice { first, last, step },
         })
     }
 

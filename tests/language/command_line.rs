@@ -66,3 +66,27 @@ fn the_digits_do_not_depend_on_the_number_of_threads() {
     };
     assert_eq!(run("1").get_output().stdout, run("5").get_output().stdout);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_lack_of_memory_is_an_error_and_not_an_abort() {
+    for code in [
+        "v = [1]; while true { v = concat(v, v) }",
+        "v = zeros(4e7); w = v; w[0] = 1",
+        "leverage nodes=equispaced(2e7) degree=1",
+        "cond nodes=equispaced(2e7) degree=1 weights=2 + x",
+        "inv(identity(5000))",
+    ] {
+        let mut shell = assert_cmd::Command::new("sh");
+        shell.args([
+            "-c",
+            r#"ulimit -d 500000 && exec "$0" -e "$1""#,
+            env!("CARGO_BIN_EXE_orthofit"),
+            code,
+        ]);
+        let refused = shell.env("RAYON_NUM_THREADS", "2").assert().code(1);
+        assert!(
+            String::from_utf8_lossy(&refused.get_output().stderr).contains("not enough memory")
+        );
+    }
+}

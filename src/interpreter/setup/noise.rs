@@ -175,7 +175,8 @@ impl NoiseValue {
             return Ok(noise.clone());
         }
         let matrix = matrix()?;
-        let mut noise = Noise::covariance(matrix.clone())?;
+        let mut noise =
+            Noise::covariance(numerics::matrix::copy(numerics::matrix::borrowed(&matrix))?)?;
         noise.check_size(points.len())?;
         if let Some(deviations) = &self.deviations {
             deviations.noise(points)?.check_size(points.len())?;

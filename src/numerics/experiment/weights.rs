@@ -11,7 +11,7 @@ use crate::numerics::dense::Matrix;
 use crate::numerics::polynomial::Sequence;
 use crate::numerics::precision::{Stir, resolved, unresolved};
 use crate::numerics::real::Real;
-use crate::numerics::{Basis, Error, Result};
+use crate::numerics::{Basis, Error, Result, limits};
 
 /// Points in a block of values: few enough for the cache, and no power of 2, whose rows would
 /// compete for the same places in it.
@@ -91,6 +91,14 @@ enum Whitener<T> {
 
 impl<T: Real> Weighting<T> {
     pub fn new(experiment: &Experiment, stir: Stir) -> Result<Self> {
+        let is_unequal = |noise: &Noise| noise.deviations().stored().len() > 1;
+        if !matches!(experiment.weights, Weights::Equal | Weights::Gls)
+            || experiment.noise.as_ref().is_some_and(is_unequal)
+        {
+            // Weights, their roots and the variances, each in this precision.
+            let count = 3 * experiment.nodes.len() * size_of::<T>().div_ceil(8);
+            limits::check_room(count, "the weights of this problem")?;
+        }
         let (diagonal, whitener) = match &experiment.weights {
             Weights::Equal => (PerNode::Same(T::ONE), Whitener::Diagonal),
             Weights::PerNode(w) => (PerNode::Each(w.clone()).map(T::from), Whitener::Diagonal),
