@@ -15,6 +15,7 @@ from functools import partial
 from pathlib import Path
 
 import pexpect
+
 from kernel import EAGER_RETRY_MS, TIMEOUT, started
 
 CASES = Path(__file__).resolve().with_name("breadth.txt")
