@@ -121,3 +121,8 @@ fn set_ups_that_have_no_answer() {
         "print random(3).w",
     ]));
 }
+
+#[test]
+fn a_command_inside_another_is_shown_as_a_call() {
+    assert!(refusal("print error sigma=1").contains("`print error(sigma=1)`"));
+}

@@ -140,37 +140,38 @@ fn option(
     }
     let options: Vec<_> = builtin.options().map(|option| option.name).collect();
     let error = Diagnostic::new(format!("`{}` has no option `{}`", builtin.name, name.text()));
-    match (many.filter(|many| many.kind == Kind::Deferred), so_far) {
-        (Some(_), [.., before, this])
-            if this.spaced && suggest::nearest(name.text(), &options).is_none() =>
-        {
-            Err(stray_label(error.at(name), before, this))
-        }
-        (Some(labelled), [_]) => Ok(labelled),
-        (Some(labelled), [.., this]) if !this.spaced => Ok(labelled),
-        _ => Err(suggest::among(error, name, &options, "options")),
-    }
+    let labelled = many.filter(|many| many.kind == Kind::Deferred);
+    let (before, this) = match so_far {
+        [.., before, this] if this.spaced => (before, this),
+        _ => return labelled.ok_or_else(|| suggest::among(error, name, &options, "options")),
+    };
+    let error = match many.and(as_call(before, this)) {
+        Some((span, call)) => error.at(name).correct(&span, &call),
+        None => suggest::among(error, name, &options, "options"),
+    };
+    Err(if labelled.is_some() {
+        error.help("a label must come first, or after a comma")
+    } else {
+        error
+    })
 }
 
-/// `table error degree=d`: the option was meant for what stands before it.
-fn stray_label(error: Diagnostic, before: &ArgumentNode, label: &ArgumentNode) -> Diagnostic {
-    let (head, option) = (&before.value.span, label.span());
-    let call = match &before.value.kind {
-        ExprKind::Name(_) => Some(format!("{}({})", head.text(), option.text())),
-        ExprKind::Call(_) => {
-            head.text().strip_suffix(')').map(|open| format!("{open}, {})", option.text()))
-        }
-        _ => None,
+/// `error degree=d` as a call, where the option is one of a question and follows it directly.
+fn as_call(before: &ArgumentNode, option: &ArgumentNode) -> Option<(Span, String)> {
+    let (head, name, option) = (&before.value.span, option.name.as_ref()?.text(), option.span());
+    let mut of_questions = OVERRIDES.iter().map(|setting| setting.name).chain(["at", "quantile"]);
+    let both = head.to(&option);
+    if !of_questions.any(|known| known == name)
+        || both.text().split_whitespace().any(|word| word == "for")
+    {
+        return None;
+    }
+    let opening = match &before.value.kind {
+        ExprKind::Name(_) => format!("{}(", head.text()),
+        ExprKind::Call(_) => format!("{}, ", head.text().strip_suffix(')')?),
+        _ => return None,
     };
-    let is_adjacent = head.to(&option).text().split_whitespace().all(|word| word != "for");
-    let mut options = OVERRIDES.iter().map(|option| option.name).chain(["at", "quantile"]);
-    let name = label.name.as_ref().map(Span::text);
-    let is_for_head = is_adjacent && options.any(|option| Some(option) == name);
-    let error = match call.filter(|_| is_for_head) {
-        Some(call) => error.correct(&head.to(&option), &call),
-        None => error,
-    };
-    error.help("a label must come first, or after a comma")
+    Some((both, format!("{opening}{})", option.text())))
 }
 
 impl Builtin {
