@@ -1,5 +1,7 @@
 //! `table`: a sweep, or some vectors, as columns.
 
+use std::collections::HashSet;
+
 use super::data::TableValue;
 use crate::data::{Column, Table};
 use crate::interpreter::{
@@ -38,12 +40,20 @@ fn table(call: &mut Call) -> Result<Value> {
             ));
         }
     }
-    Ok(TableValue::built(Table::new(groups.concat())?).into())
+    let (columns, mut names) = (groups.concat(), HashSet::new());
+    if let Some(twin) = columns.iter().find(|column| !names.insert(&column.name)) {
+        return Err(Diagnostic::new(format!("two columns are called `{}`", twin.name))
+            .help("give one a label of its own, as in `b=…`"));
+    }
+    Ok(TableValue::built(Table::new(columns)?).into())
 }
 
 /// The loop's variable, if there is a loop, and a column for each item. `case` tells which `each`.
 fn columns(call: &mut Call, rows: Option<Loop>, case: &str) -> Result<Vec<Column>> {
-    let items = call.items();
+    let mut items = call.items();
+    // The loop's variable has the first column already.
+    let is_variable = |text: &str| rows.is_some_and(|rows| rows.variable() == text);
+    items.retain(|item| !(is_variable(item.label()) && is_variable(item.span().text())));
     let label = |item: Item| match case {
         "" => item.label().into(),
         _ if items.len() == 1 => case.into(),

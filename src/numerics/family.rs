@@ -187,7 +187,7 @@ fn log_jacobi_mass(a: f64, b: f64) -> f64 {
 }
 
 /// log Γ(z) − ((z − ½) log z − z + ½ log 2π).
-fn stirling_remainder(z: f64) -> f64 {
+pub(super) fn stirling_remainder(z: f64) -> f64 {
     if z < 12.0 {
         return (libm::tgamma(z) * z.exp() / z.powf(z) * (z / (2.0 * PI)).sqrt()).ln();
     }

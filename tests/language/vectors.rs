@@ -98,3 +98,9 @@ fn tables_label_their_columns_from_the_source() {
         ),
     ]);
 }
+
+#[test]
+fn a_table_has_each_column_once() {
+    check(&[("table n, n^2 for n in [3]", "n  n^2\n─  ───\n3    9")]);
+    assert!(crate::support::refusal("table a=[1], a=[2]").contains("two columns"));
+}

@@ -6,6 +6,7 @@
 
 use std::f64::consts::TAU;
 
+use crate::numerics::family::stirling_remainder;
 use crate::numerics::real::{Double, Real};
 use crate::numerics::{Error, Result};
 
@@ -53,7 +54,9 @@ fn incomplete_beta(a: f64, b: f64, x: Double, y: Double) -> Result<f64> {
         ratio if ratio.high > 0.0 => ratio.ln() * count,
         _ => Double::from(-1e300),
     };
-    let logarithm = power(a, x) + power(b, y) + (stirling(a + b) - stirling(a) - stirling(b));
+    let logarithm = power(a, x)
+        + power(b, y)
+        + (stirling_remainder(a + b) - stirling_remainder(a) - stirling_remainder(b));
     let factor = (b / (a * (a + b) * TAU)).sqrt() * logarithm.high.exp() * (1.0 + logarithm.low);
     let (mut fraction, mut c, mut d) = (Double::ONE, Double::ONE, Double::ZERO);
     let mut was_settled = false;
@@ -71,15 +74,6 @@ fn incomplete_beta(a: f64, b: f64, x: Double, y: Double) -> Result<f64> {
         was_settled = is_settled;
     }
     Err(Error::Inaccurate("a p-value did not converge".into()))
-}
-
-/// ln Γ(z) less Stirling's approximation.
-fn stirling(z: f64) -> f64 {
-    if z < 15.0 {
-        return libm::lgamma(z) - ((z - 0.5) * z.ln() - z + TAU.ln() / 2.0);
-    }
-    let series = [1.0 / 1188.0, -1.0 / 1680.0, 1.0 / 1260.0, -1.0 / 360.0, 1.0 / 12.0];
-    series.iter().fold(0.0, |sum, term| sum / (z * z) + term) / z
 }
 
 #[cfg(test)]
