@@ -3,6 +3,7 @@
 use crate::interpreter::{
     Answer, Array, Builtin, Call, Parameter, Result, Shape, Value, matrix_grid, shortened,
 };
+use crate::numerics::monitor::checkpoint;
 use crate::numerics::{limits, matrix, sums};
 use crate::output::Report;
 
@@ -77,7 +78,10 @@ fn array(call: &Call) -> Result<Array> {
 fn diagonal(n: usize, entry: impl Fn(usize) -> f64) -> Result<Value> {
     let count = limits::check_size(n as f64 * n as f64, "this matrix")?;
     let mut numbers = limits::zeros(count, "this matrix")?;
-    (0..n).for_each(|i| numbers[i * (n + 1)] = entry(i));
+    for i in 0..n {
+        checkpoint()?;
+        numbers[i * (n + 1)] = entry(i);
+    }
     Ok(Array::new(Shape::matrix(n, n), numbers).into())
 }
 

@@ -68,7 +68,10 @@ fn out_of_memory(count: usize, what: &str) -> Error {
 /// A copy of `numbers`, as [`reserve`] allows.
 pub fn copy(numbers: &[f64], what: &str) -> Result<Vec<f64>> {
     let mut copy = reserve(numbers.len(), what)?;
-    copy.extend_from_slice(numbers);
+    for part in numbers.chunks(1 << 20) {
+        super::monitor::checkpoint()?;
+        copy.extend_from_slice(part);
+    }
     Ok(copy)
 }
 

@@ -44,10 +44,14 @@ pub fn borrowed(a: &DMatrix<f64>) -> View<'_> {
 
 /// A copy, or an error where there is no memory for one.
 pub fn copy(a: View) -> Result<DMatrix<f64>> {
-    checkpoint()?;
     let (rows, columns) = a.shape();
     let mut entries = limits::zeros(rows * columns, "this matrix")?;
-    MatMut::from_column_major_slice_mut(&mut entries, rows, columns).copy_from(a);
+    let width = ((1 << 20) / rows.max(1)).max(1);
+    for (index, panel) in entries.chunks_mut(width * rows.max(1)).enumerate() {
+        checkpoint()?;
+        let part = a.subcols(index * width, panel.len() / rows);
+        MatMut::from_column_major_slice_mut(panel, rows, part.ncols()).copy_from(part);
+    }
     Ok(DMatrix::from_vec(rows, columns, entries))
 }
 
@@ -187,7 +191,12 @@ pub fn inverse(a: View) -> Result<Solution> {
     let n = order(a)?;
     afford(4.0 * (n as f64).powi(3))?;
     limits::check_room(3 * n * n, "this inverse")?;
-    solve(a, borrowed(&DMatrix::identity(n, n)))
+    let mut identity = limits::zeros(n * n, "this inverse")?;
+    for diagonal in identity.iter_mut().step_by(n + 1) {
+        checkpoint()?;
+        *diagonal = 1.0;
+    }
+    solve(a, view(&identity, n, n))
 }
 
 /// The determinant, by LU.

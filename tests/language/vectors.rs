@@ -104,3 +104,9 @@ fn a_table_has_each_column_once() {
     check(&[("table n, n^2 for n in [3]", "n  n^2\n─  ───\n3    9")]);
     assert!(crate::support::refusal("table a=[1], a=[2]").contains("two columns"));
 }
+
+#[test]
+fn a_large_matrix_is_transposed_whole() {
+    let code = "A = (1..1500)*(2..1001)'; B = A'; print size(B), B[-1, -1], B[3, 1400], sum(B)";
+    check(&[(code, "[1000, 1500] 1501500 7005 564563625000")]);
+}

@@ -229,6 +229,9 @@ fn symmetrised(mut matrix: DMatrix<f64>) -> Result<DMatrix<f64>> {
     check_finite(matrix.as_slice(), "covariance")?;
     let sigma = matrix.diagonal().map(|variance| variance.abs().sqrt());
     for (i, j) in (0..n).flat_map(|j| (0..j).map(move |i| (i, j))) {
+        if i == 0 {
+            crate::numerics::monitor::checkpoint()?;
+        }
         let (above, below) = (matrix[(i, j)], matrix[(j, i)]);
         if (above - below).abs() > 1e-12 * sigma[i] * sigma[j] {
             let [above, below] = [above, below].map(number::exact);
