@@ -57,6 +57,7 @@ impl<T: Real> Matrix<T> {
     pub fn from_fn(rows: usize, columns: usize, entry: impl Fn(usize, usize) -> T) -> Result<Self> {
         let mut matrix = Self::zeros(rows, columns)?;
         for (i, row) in matrix.rows_mut().enumerate() {
+            poll::<T>(i)?;
             row.iter_mut().enumerate().for_each(|(j, value)| *value = entry(i, j));
         }
         Ok(matrix)
