@@ -96,6 +96,9 @@ impl<T: Real> Sequence<T> {
                 }
                 values[0].fill(self.constant);
                 for k in 0..self.degree() {
+                    if k % 128 == 127 {
+                        checkpoint()?;
+                    }
                     let (known, next) = values.entries.split_at_mut((k + 1) * n);
                     let (previous, current) = (&known[k.saturating_sub(1) * n..], &known[k * n..]);
                     let (inverse, b, c) = (self.a[k].recip(), self.b[k], -self.c[k]);
@@ -104,9 +107,9 @@ impl<T: Real> Sequence<T> {
                         *next = (t - b).mul_add(p, c * q) * inverse;
                     }
                 }
+                Ok(values)
             },
-        );
-        Ok(values)
+        )
     }
 
     /// The matrix whose row k holds the coefficients of p_k in `other`.
