@@ -1,10 +1,9 @@
 //! Linear algebra on users' own matrices.
 
 use crate::interpreter::{
-    Answer, Array, Builtin, Call, Parameter, Result, Shape, Value, matrix_grid, shortened,
+    Answer, Array, Builtin, Call, Parameter, Result, Value, matrix_grid, shortened,
 };
-use crate::numerics::monitor::checkpoint;
-use crate::numerics::{limits, matrix, sums};
+use crate::numerics::{matrix, sums};
 use crate::output::Report;
 
 const MATRIX: &[Parameter] = &[Parameter::required("A", "a matrix")];
@@ -12,9 +11,11 @@ const SQUARE: &[Parameter] = &[Parameter::required("A", "a square matrix")];
 const SYMMETRIC: &[Parameter] = &[Parameter::required("A", "a symmetric matrix")];
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::function("identity", "The identity matrix.", |call| diagonal(call.get("n")?, |_| 1.0))
-        .takes(&[Parameter::required("n", "the number of rows")])
-        .example("identity(3)"),
+    Builtin::function("identity", "The identity matrix.", |call| {
+        Ok(matrix::diagonal(call.get("n")?, |_| 1.0)?.into())
+    })
+    .takes(&[Parameter::required("n", "the number of rows")])
+    .example("identity(3)"),
     Builtin::function(
         "diag",
         "A diagonal matrix from a vector, or the diagonal of a matrix.",
@@ -75,20 +76,10 @@ fn array(call: &Call) -> Result<Array> {
     call.get("A")
 }
 
-fn diagonal(n: usize, entry: impl Fn(usize) -> f64) -> Result<Value> {
-    let count = limits::check_size(n as f64 * n as f64, "this matrix")?;
-    let mut numbers = limits::zeros(count, "this matrix")?;
-    for i in 0..n {
-        checkpoint()?;
-        numbers[i * (n + 1)] = entry(i);
-    }
-    Ok(Array::new(Shape::matrix(n, n), numbers).into())
-}
-
 fn diag(call: &mut Call) -> Result<Value> {
     let a = array(call)?;
     if !a.is_matrix() {
-        return diagonal(a.len(), |i| a.numbers()[i]);
+        return Ok(matrix::diagonal(a.len(), |i| a.numbers()[i])?.into());
     }
     let (rows, columns) = a.size();
     Ok((0..rows.min(columns)).map(|i| a.view()[(i, i)]).collect::<Vec<_>>().into())

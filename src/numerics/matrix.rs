@@ -55,6 +55,17 @@ pub fn copy(a: View) -> Result<DMatrix<f64>> {
     Ok(DMatrix::from_vec(rows, columns, entries))
 }
 
+/// The matrix of order `n` with these entries on its diagonal.
+pub fn diagonal(n: usize, entry: impl Fn(usize) -> f64) -> Result<DMatrix<f64>> {
+    let count = limits::check_size(n as f64 * n as f64, "this matrix")?;
+    let mut entries = limits::zeros(count, "this matrix")?;
+    for i in 0..n {
+        checkpoint()?;
+        entries[i * (n + 1)] = entry(i);
+    }
+    Ok(DMatrix::from_vec(n, n, entries))
+}
+
 /// Aᵀ.
 pub fn transpose(a: View) -> Result<DMatrix<f64>> {
     copy(a.transpose())
@@ -147,7 +158,7 @@ pub fn product(a: View, b: View) -> Result<DMatrix<f64>> {
 pub fn power(a: View, exponent: i32) -> Result<DMatrix<f64>> {
     let n = order(a)?;
     let base = if exponent < 0 { inverse(a)?.x } else { copy(a)? };
-    let mut result = if exponent == 0 { DMatrix::identity(n, n) } else { copy(borrowed(&base))? };
+    let mut result = if exponent == 0 { diagonal(n, |_| 1.0)? } else { copy(borrowed(&base))? };
     let exponent = exponent.unsigned_abs();
     for bit in (0..exponent.checked_ilog2().unwrap_or(0)).rev() {
         result = product(borrowed(&result), borrowed(&result))?;
@@ -191,12 +202,7 @@ pub fn inverse(a: View) -> Result<Solution> {
     let n = order(a)?;
     afford(4.0 * (n as f64).powi(3))?;
     limits::check_room(3 * n * n, "this inverse")?;
-    let mut identity = limits::zeros(n * n, "this inverse")?;
-    for diagonal in identity.iter_mut().step_by(n + 1) {
-        checkpoint()?;
-        *diagonal = 1.0;
-    }
-    solve(a, view(&identity, n, n))
+    solve(a, borrowed(&diagonal(n, |_| 1.0)?))
 }
 
 /// The determinant, by LU.
