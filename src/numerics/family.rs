@@ -5,6 +5,7 @@
 
 use std::f64::consts::{LN_2, PI};
 
+use super::real::Real;
 use super::{Error, Interval, Map, Recurrence, Result, limits};
 use crate::number;
 
@@ -134,13 +135,20 @@ impl Family {
 
     /// α_k and β_k of the orthonormal recurrence in t.
     pub fn coefficients(self, k: usize) -> (f64, f64) {
-        let j = (k + 1) as f64;
+        self.coefficients_in(k)
+    }
+
+    /// [`Self::coefficients`] in any precision.
+    pub(super) fn coefficients_in<T: Real>(self, k: usize) -> (T, T) {
+        let j = T::from((k + 1) as f64);
         match self {
-            Self::Legendre => (0.0, (j * j / (4.0 * j * j - 1.0)).sqrt()),
-            Self::Chebyshev => (0.0, if k == 0 { 0.5f64.sqrt() } else { 0.5 }),
-            Self::Hermite => (0.0, (j / 2.0).sqrt()),
-            Self::Laguerre { alpha } => (2.0 * j - 1.0 + alpha, (j * (j + alpha)).sqrt()),
-            Self::Jacobi { alpha, beta } => jacobi_coefficients(k as f64, alpha, beta),
+            Self::Legendre => (T::ZERO, (j * j / (j * j * 4.0.into() - T::ONE)).sqrt()),
+            Self::Chebyshev => (T::ZERO, if k == 0 { T::from(0.5).sqrt() } else { 0.5.into() }),
+            Self::Hermite => (T::ZERO, (j * 0.5.into()).sqrt()),
+            Self::Laguerre { alpha } => {
+                (j + j - T::ONE + alpha.into(), (j * (j + alpha.into())).sqrt())
+            }
+            Self::Jacobi { alpha, beta } => jacobi_coefficients(j - T::ONE, alpha.into(), beta.into()),
         }
     }
 
@@ -162,15 +170,16 @@ impl Family {
 }
 
 /// Row 0 has its own form, because the general one is 0/0 where α + β is 0 or −1.
-fn jacobi_coefficients(k: f64, alpha: f64, beta: f64) -> (f64, f64) {
-    let (a, b) = (alpha + 1.0, beta + 1.0);
-    let s = 2.0 * k + (a + b);
-    if k == 0.0 {
-        return ((beta - alpha) / s, 2.0 / s * (a * b / (s + 1.0)).sqrt());
+fn jacobi_coefficients<T: Real>(k: T, alpha: T, beta: T) -> (T, T) {
+    let (one, two) = (T::ONE, T::from(2.0));
+    let (a, b) = (alpha + one, beta + one);
+    let s = two * k + (a + b);
+    if k == T::ZERO {
+        return ((beta - alpha) / s, two / s * (a * b / (s + one)).sqrt());
     }
-    let product = (k + 1.0) * (k + a) * (k + b) * (k - 1.0 + (a + b));
-    let diagonal = (beta - alpha) * (beta + alpha) / (s * (2.0 * k - 2.0 + (a + b)));
-    (diagonal, 2.0 / s * (product / ((s - 1.0) * (s + 1.0))).sqrt())
+    let product = (k + one) * (k + a) * (k + b) * (k - one + (a + b));
+    let diagonal = (beta - alpha) * (beta + alpha) / (s * (two * k - two + (a + b)));
+    (diagonal, two / s * (product / ((s - one) * (s + one))).sqrt())
 }
 
 /// log(2^(a+b−1) B(a, b)), arranged so that the large terms of Stirling's formula cancel exactly.

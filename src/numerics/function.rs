@@ -5,12 +5,24 @@ use rayon::prelude::*;
 use super::formula::Formula;
 use super::monitor::Task;
 use super::real::Double;
-use super::{Interval, Landmarks, Polynomial, Precise, Result, limits};
+use super::{Interval, Landmarks, Polynomial, Result, limits};
 
 const POINTS_PER_JOB: usize = 1 << 14;
 
 /// The step, relative to x, over which a function of `f64` shows its slope and its rounding noise.
 const STRIDE: f64 = 2.3e-13;
+
+/// The error of an `f64` near the bottom of its range.
+const UNDERFLOW: f64 = 2e-323;
+
+/// A value, with a bound on how far rounding has moved it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Precise {
+    /// The value.
+    pub value: Double,
+    /// The bound.
+    pub error: f64,
+}
 
 /// A real function of one variable: a density, a target or an integrand.
 ///
@@ -63,7 +75,8 @@ pub trait Function: Send + Sync {
         failure.map_or(Ok(values), Err)
     }
 
-    /// The values at points that may lie between two `f64`, as precisely as they can be had.
+    /// The values of a function that is neither a formula nor a polynomial, at points that may lie
+    /// between two `f64`.
     ///
     /// By default a slope carries each value from the nearest `f64` to the point, and the rounding
     /// noise is judged from two neighbours.
@@ -74,7 +87,7 @@ pub trait Function: Send + Sync {
         let samples = points.iter().zip(stencils).zip(values.as_chunks().0);
         let estimate =
             |((x, [a, b, c]), &[left, value, right]): ((&Double, [f64; 3]), &[f64; 3])| {
-                let (rise, error) = (right - left, f64::EPSILON * value.abs() + Precise::UNDERFLOW);
+                let (rise, error) = (right - left, f64::EPSILON * value.abs() + UNDERFLOW);
                 let bend = (right - value) - rise * ((c - b) / (c - a));
                 if !bend.is_finite() {
                     return Precise { value: value.into(), error };

@@ -65,6 +65,11 @@ impl Interval {
         Self { lower: lower - margin, upper: upper + margin }
     }
 
+    /// The smallest interval that holds all of some others, if there are any.
+    pub fn hull(parts: impl IntoIterator<Item = Self>) -> Option<Self> {
+        parts.into_iter().reduce(|a, b| Self { lower: a.lower.min(b.lower), upper: a.upper.max(b.upper) })
+    }
+
     /// Whether `x` lies in the interval, ends included.
     pub fn contains(self, x: f64) -> bool {
         self.lower <= x && x <= self.upper

@@ -1,286 +1,152 @@
-//! An interval cut into panels, on each of which a function is a polynomial to rounding.
+//! An interval cut into panels, on each of which a function is a polynomial to rounding, or is
+//! bounded and too small to matter.
 
-use super::integrand::{Integrand, Names};
-use super::panel::{Kind, ORDER, Panel, Span};
-use super::search::{self, FURTHEST, NEAREST};
-use super::{TOLERANCE, tail};
-use crate::number;
-use crate::numerics::real::{Double, Real};
-use crate::numerics::{Error, Family, Function, Interval, Precise, Result, Rule, Scheme, limits};
-
-/// Enough for 100 000 oscillations, and reached in about a second.
-const MAX_PANELS: usize = 1 << 15;
+use super::layout::Layout;
+use super::panel::{Kind, Panel};
+use super::refinement::{Emphasis, Refiner};
+use super::{Budget, Names, approach};
+use crate::numerics::enclosure::{ORDER, Precision, Program};
+use crate::numerics::real::Double;
+use crate::numerics::{Family, Interval, Result, Rule, Scheme, limits};
 
 /// The share of the whole below which a panel's error does not matter.
 const NEGLIGIBLE: f64 = 1e-18;
 
-/// The share of rounding noise at which the approach to a singularity stops.
-const NOISY: f64 = 1e-6;
+/// The share of its parts to which an integral may cancel before it is summed with more digits.
+const CANCELLED: f64 = 1e-6;
 
-/// The width at which the approach stops even if the function is known to level off.
-const NARROWEST: f64 = 1e-305;
-
-/// The logarithm of the factor by which the function will be multiplied, at each of some points.
-pub type Emphasis<'a> = &'a dyn Fn(&[Double]) -> Vec<f64>;
+/// A round improves only the panels whose errors are within this factor of the worst. Until a
+/// hidden peak has been found, everything else seems to matter too.
+const URGENT: f64 = 1e-6;
 
 /// The panels of a function, in order. Its methods take that same function.
 #[derive(Clone, Debug)]
 pub struct Partition {
-    integrand: Integrand,
+    pub(super) on: Interval,
+    pub(super) names: Names,
     panels: Vec<Panel>,
 }
 
-/// A panel with its size and its possible error, both under an [`Emphasis`].
+/// A panel with its size, and what improving it could gain.
 struct Weighed {
-    panel: Panel,
+    panel: Box<Panel>,
     size: f64,
-    doubt: f64,
+    gain: f64,
 }
 
 impl Partition {
     /// Cuts the interval up until the function's integral is known to rounding.
-    pub fn new(function: &dyn Function, on: Interval, names: Names) -> Result<Self> {
-        let integrand = Integrand::new(function, on, names)?;
-        let origin = search::origin(on);
-        let reach = [-1.0, 1.0].map(|sign| Double::sum(origin, sign * search::unit(on, origin)));
-        let bounded = integrand.ends.map(|end| end.high.is_finite());
-        let ends =
-            [0, 1].map(|side| if bounded[side] { integrand.ends[side] } else { reach[side] });
-        let anchored = [0, 1].map(|side| bounded[side] || integrand.is_landmark(ends[side]));
-        let mut partition =
-            Self { panels: vec![integrand.panel(function, Span { ends, anchored })?], integrand };
-        for side in (0..2).filter(|&side| !bounded[side]) {
-            let open = partition.ring_beyond(function, ends[side], side)?;
-            partition.panels.insert(side * partition.panels.len(), open);
-        }
-        partition.refine(function, None)?;
+    pub fn new(program: &Program, on: Interval, names: Names) -> Result<Self> {
+        let mut partition = Self { on, names, panels: Vec::new() };
+        let Layout { spans, approaches: [below, above] } = Layout::new(program, on)?;
+        let refiner = Refiner { negligible: f64::INFINITY, ..partition.refiner(program, None) };
+        let sampled = spans.into_iter().map(|span| refiner.sampled(span, Precision::Double));
+        partition.panels = sampled.collect::<Result<_>>()?;
+        partition.panels.splice(..0, below.map(approach::open));
+        partition.panels.extend(above.map(approach::open));
+        partition.refine(program, None)?;
         Ok(partition)
     }
 
-    /// The open panel that starts at `edge`.
-    fn ring_beyond(&self, function: &dyn Function, edge: Double, side: usize) -> Result<Panel> {
-        let origin = search::origin(self.integrand.on);
-        let mut span = Span::between(edge, (edge + -origin).times(4.0) + origin);
-        span.anchored = span.ends.map(|end| self.integrand.is_landmark(end));
-        Ok(Panel {
-            kind: Kind::Open(side),
-            settled: false,
-            ..self.integrand.panel(function, span)?
-        })
+    pub(super) fn refiner<'a>(&self, program: &'a Program, emphasis: Option<Emphasis<'a>>) -> Refiner<'a> {
+        let budget = Budget::new(program);
+        Refiner { program, on: self.on, names: self.names, emphasis, negligible: 0.0, budget }
     }
 
-    /// Splits panels until none has an error that matters under the `emphasis`, and tells whether
-    /// any was split.
-    pub fn refine(&mut self, function: &dyn Function, emphasis: Option<Emphasis>) -> Result<bool> {
-        let panels = std::mem::take(&mut self.panels);
-        let mut list: Vec<Weighed> =
-            panels.into_iter().map(|panel| self.weigh(panel, emphasis)).collect();
-        for round in 0.. {
-            let size: f64 = list.iter().map(|item| item.size).sum();
-            let sum: f64 = list.iter().map(|item| item.panel.integral.high).sum();
-            // An integral that cancels needs more digits of its parts.
-            let scale =
-                if emphasis.is_some() { size.min(1e300) } else { sum.abs().max(1e-8 * size) };
-            let matters = |item: &Weighed| !item.panel.settled && item.doubt > NEGLIGIBLE * scale;
-            let Some(worst) =
-                list.iter().filter(|item| matters(item)).max_by(|a, b| a.doubt.total_cmp(&b.doubt))
-            else {
-                self.panels = list.into_iter().map(|item| item.panel).collect();
-                return Ok(round > 0);
-            };
-            if list.len() > MAX_PANELS || round > 4000 {
-                return Err(self.unresolved(&worst.panel, "oscillates too much"));
+    /// Improves panels until none has an error that matters under the `emphasis`, and tells whether
+    /// any more of the function was sampled.
+    pub fn refine(&mut self, program: &Program, emphasis: Option<Emphasis>) -> Result<bool> {
+        let sampled = |panels: &[Panel]| panels.iter().filter(|panel| panel.size > 0.0).count();
+        let before = sampled(&self.panels);
+        let refiner = self.refiner(program, emphasis);
+        self.improve(refiner, |sum, size| match emphasis {
+            Some(_) => NEGLIGIBLE * size.min(1e300),
+            None => NEGLIGIBLE * sum.abs().max(CANCELLED * size),
+        })?;
+        Ok(sampled(&self.panels) > before)
+    }
+
+    /// Improves panels until none has an error above `negligible`.
+    pub(super) fn refine_to(&mut self, program: &Program, emphasis: Option<Emphasis>, negligible: f64) -> Result<()> {
+        self.improve(self.refiner(program, emphasis), |_, _| negligible)
+    }
+
+    /// ∫|f| under the `emphasis`.
+    pub(super) fn weighed_size(&self, program: &Program, emphasis: Option<Emphasis>) -> f64 {
+        let refiner = self.refiner(program, emphasis);
+        self.panels.iter().map(|panel| refiner.size(panel)).sum()
+    }
+
+    /// `negligible` is a function of the integral so far, and of that of the absolute value.
+    fn improve(&mut self, mut refiner: Refiner, negligible: impl Fn(f64, f64) -> f64) -> Result<()> {
+        let weigh = |refiner: &Refiner, panel: Panel| Weighed {
+            size: refiner.size(&panel),
+            gain: refiner.gain(&panel),
+            panel: Box::new(panel),
+        };
+        // What had died out may matter under another emphasis.
+        let reopen = |panel: &Panel| match panel.kind {
+            Kind::Faded(rest) => approach::open(rest),
+            _ => panel.clone(),
+        };
+        let mut list: Vec<_> = self.panels.iter().map(|panel| weigh(&refiner, reopen(panel))).collect();
+        loop {
+            let sum = list.iter().map(|item| item.panel.integral.high).sum();
+            refiner.negligible = negligible(sum, list.iter().map(|item| item.size).sum());
+            let worst = list.iter().map(|item| item.gain).fold(0.0, f64::max);
+            if worst <= refiner.negligible {
+                self.panels = list.into_iter().map(|item| *item.panel).collect();
+                return Ok(());
             }
-            let mut next = Vec::with_capacity(list.len() + 8);
+            let mut next = Vec::with_capacity(list.len() + ORDER);
             for item in list {
-                if matters(&item) {
-                    next.extend(
-                        self.split(function, item.panel)?
-                            .into_iter()
-                            .map(|part| self.weigh(part, emphasis)),
-                    );
+                if item.gain > refiner.negligible && item.gain >= URGENT * worst {
+                    let parts = refiner.improve(&item.panel)?;
+                    next.extend(parts.into_iter().map(|part| weigh(&refiner, part)));
                 } else {
                     next.push(item);
                 }
             }
             list = next;
         }
-        unreachable!("the rounds are limited")
-    }
-
-    fn weigh(&self, panel: Panel, emphasis: Option<Emphasis>) -> Weighed {
-        // The emphasised sizes of pairs of a point and a size. Logarithms keep the factors in
-        // range.
-        let emphasised = |parts: Vec<(Double, f64)>| -> Vec<f64> {
-            let (points, sizes): (Vec<_>, Vec<_>) =
-                parts.into_iter().filter(|part| part.1 > 0.0).unzip();
-            let Some(emphasis) = emphasis else { return sizes };
-            sizes.iter().zip(emphasis(&points)).map(|(size, log)| (size.ln() + log).exp()).collect()
-        };
-        let (mut size, mut doubt) = (panel.size, panel.misfit);
-        if emphasis.is_some() && !matches!(panel.kind, Kind::Singular { .. }) {
-            size = emphasised(panel.nodes().map(|(x, weight, f)| (x, weight * f.abs())).collect())
-                .iter()
-                .sum();
-            // A peak that only a probe has seen leaves every node at 0.
-            let seen = panel.nodes().filter(|node| node.2 != 0.0 || panel.size == 0.0);
-            doubt = emphasised(seen.map(|node| (node.0, doubt)).collect())
-                .into_iter()
-                .fold(0.0, f64::max);
-        }
-        if let Kind::Open(side) = panel.kind {
-            let mut beyond = self.integrand.ends;
-            beyond[1 - side] = panel.span.ends[side];
-            let probes = self.integrand.probes_between(beyond).iter();
-            let sizes =
-                probes.map(|probe| (probe.x.into(), (probe.value.abs() - probe.error) * probe.gap));
-            doubt += size + emphasised(sizes.collect()).iter().sum::<f64>();
-        }
-        Weighed { panel, size, doubt }
-    }
-
-    /// The panels that take the place of one.
-    fn split(&self, function: &dyn Function, panel: Panel) -> Result<Vec<Panel>> {
-        let integrand = &self.integrand;
-        if let Kind::Open(side) = panel.kind {
-            let edge = panel.span.ends[side];
-            let fading =
-                panel.noise > 1e-20 * panel.size && panel.values[ORDER / 2].abs() < NEAREST;
-            if edge.high.abs() > integrand.reach[side]
-                || edge.high.abs() > 1e100 && (fading && panel.size > 0.0 || panel.size > FURTHEST)
-            {
-                return Ok(vec![tail::at_infinity(integrand, function, panel, side)?]);
-            }
-            let mut parts = vec![integrand.panel(function, panel.span)?];
-            parts.insert(side, self.ring_beyond(function, edge, side)?);
-            return Ok(parts);
-        }
-        let (span, width) = (panel.span, 2.0 * panel.span.radius().high);
-        let halves = integrand.split(span);
-        let short = width < tail::SHORT * search::unit(integrand.on, span.ends[0].high);
-        let singular = short && span.anchored[0] != span.anchored[1] && !halves[0].anchored[1];
-        let side = usize::from(span.anchored[1]);
-        let extrapolated =
-            |panel| Ok(vec![tail::at_singularity(integrand, function, panel, side)?]);
-        let is_last = || {
-            width < NARROWEST
-                || width < NEAREST && integrand.ceiling(function, &panel, side).is_none()
-        };
-        if singular
-            && (is_last() || panel.noise > NOISY * panel.size && panel.size / width > NEAREST)
-        {
-            return extrapolated(panel);
-        }
-        match halves.into_iter().map(|span| integrand.panel(function, span)).collect() {
-            // The formula overflows this close to its singularity.
-            Err(Error::Invalid(_)) if singular && width < 1e-30 => extrapolated(panel),
-            parts => parts,
-        }
-    }
-
-    fn unresolved(&self, panel: &Panel, fault: &str) -> Error {
-        let Names { function, integral } = self.integrand.names;
-        let x = match (panel.kind, panel.span.anchored) {
-            (Kind::Open(side), _) => self.integrand.ends[side],
-            (_, [false, true]) => panel.span.ends[1],
-            _ => panel.span.ends[0],
-        };
-        let place = if x.high.is_finite() { "near x =" } else { "towards" };
-        Error::Inaccurate(format!(
-            "{integral} cannot be found accurately, and may not exist: {function} {fault} \
-             {place} {}",
-            number::rounded(x.high, 6)
-        ))
     }
 
     pub fn panels(&self) -> &[Panel] {
         &self.panels
     }
 
-    /// The function's values, with 0 where it has died out.
-    pub fn values(&self, function: &dyn Function, points: &[Double]) -> Result<Vec<Precise>> {
-        self.integrand.values(function, points)
-    }
-
-    /// The least p for which the function is about |x|^−p towards an infinite end.
-    pub fn decay(&self) -> Option<f64> {
-        self.integrand.decay()
-    }
-
     /// A place where the function leaves the range of numbers while it still matters under the
     /// `emphasis`.
-    pub fn underflow(&self, emphasis: Emphasis) -> Option<f64> {
-        let total: f64 =
-            self.panels.iter().map(|panel| self.weigh(panel.clone(), Some(emphasis)).size).sum();
-        let mut nodes = vec![(Double::ZERO, 0.0, 0.0)];
+    pub fn underflow(&self, program: &Program, emphasis: Emphasis) -> Option<f64> {
+        /// A value so far below the largest, with 0 beside it, did not end in a jump.
+        const TINY: f64 = 1e-100;
+        /// The length of the tail that is lost, as a share of its distance from the bulk.
+        const TAIL: f64 = 0.02;
+        /// The share of the whole that may be lost.
+        const LOST: f64 = 1e-13;
+        let total = self.weighed_size(program, Some(emphasis));
+        let mut nodes = vec![(Double::default(), 0.0, 0.0)];
         nodes.extend(self.panels.iter().flat_map(Panel::nodes).chain([nodes[0]]));
         let largest = nodes.iter().map(|node| node.2.abs()).fold(0.0, f64::max);
         let heaviest =
             nodes.iter().max_by(|a, b| (a.1 * a.2).abs().total_cmp(&(b.1 * b.2).abs()))?.0;
         let is_last = |[before, node, after]: &&[(Double, f64, f64); 3]| {
-            node.2 != 0.0 && node.2.abs() < 1e-100 * largest && (before.2 == 0.0 || after.2 == 0.0)
+            node.2 != 0.0 && node.2.abs() < TINY * largest && (before.2 == 0.0 || after.2 == 0.0)
         };
         let matters = |&(x, weight, value): &(Double, f64, f64)| {
             // A finite end that was sampled all the way is no loss.
-            let inside = self
-                .integrand
-                .ends
-                .iter()
-                .all(|&end| (x - end).high.abs() > 10.0 * weight || end.high.is_infinite());
-            let log =
-                value.abs().ln() + (0.02 * (x - heaviest).high.abs()).ln() + emphasis(&[x])[0];
-            inside && (log > (1e-13 * total).ln() || !total.is_finite())
+            let ends = [self.on.lower(), self.on.upper()];
+            let inside = ends.iter().all(|end| (x.high - end).abs() > 10.0 * weight);
+            let log = value.abs().ln() + (TAIL * (x - heaviest).high.abs()).ln() + emphasis(&[x])[0];
+            inside && (log > (LOST * total).ln() || !total.is_finite())
         };
-        nodes
-            .array_windows()
-            .filter(is_last)
-            .map(|triple| triple[1])
-            .find(matters)
-            .map(|node| node.0.high)
-    }
-
-    /// The integral, which is 0 if it is within its own error of 0. Rounding in f may leave it any
-    /// error, but the approach to a singularity or to infinity may not.
-    pub fn integral(&self) -> Result<Precise> {
-        let total = |part: fn(&Panel) -> f64| self.panels.iter().map(part).sum::<f64>();
-        let value = self.panels.iter().fold(Double::ZERO, |sum, panel| sum + panel.integral);
-        let size = total(|panel| panel.size);
-        let error = total(Panel::error) + 1e-29 * size;
-        if !size.is_finite() {
-            return Err(Error::Overflow(self.integrand.names.integral.into()));
-        }
-        if 2.0 * size <= total(|panel| panel.noise.min(4.0 * panel.size)) {
-            return Ok(Precise { value: Double::ZERO, error });
-        }
-        let is_extreme = |panel: &&Panel| {
-            let unit = search::unit(self.integrand.on, panel.span.ends[0].high);
-            panel.kind != Kind::Plain || panel.span.radius().high < tail::SHORT * unit
-        };
-        let extreme = || self.panels.iter().filter(is_extreme);
-        let doubt: f64 = extreme().map(Panel::error).sum();
-        match extreme().max_by(|a, b| a.error().total_cmp(&b.error())) {
-            Some(worst) if doubt > TOLERANCE * size + (error - doubt) => {
-                let plain = worst.kind == Kind::Plain;
-                Err(self.unresolved(
-                    worst,
-                    if plain { "is lost in rounding errors" } else { "converges too slowly" },
-                ))
-            }
-            _ => Ok(Precise {
-                value: if value.high.abs() <= error { Double::ZERO } else { value },
-                error,
-            }),
-        }
+        let last = nodes.array_windows().filter(is_last).map(|triple| triple[1]);
+        last.into_iter().find(matters).map(|node| node.0.high)
     }
 
     /// Points and weights that integrate the function times any polynomial of this `degree`. On a
     /// panel shorter than `tiny`, such a polynomial is taken to be nearly constant.
-    pub fn discretise(
-        &self,
-        function: &dyn Function,
-        degree: usize,
-        tiny: f64,
-    ) -> Result<Vec<(Double, f64)>> {
+    pub fn discretise(&self, program: &Program, degree: usize, tiny: f64) -> Result<Vec<(Double, f64)>> {
         let gauss = |family, n| Scheme::Gauss(family).rule(n, Interval::STANDARD);
         let rule = gauss(Family::Legendre, ORDER + degree / 2)?;
         let mut atoms = Vec::new();
@@ -289,22 +155,26 @@ impl Partition {
             let points =
                 |rule: &Rule| rule.x.iter().map(|&t| panel.span.at(t.into())).collect::<Vec<_>>();
             let radius = panel.span.radius().high;
-            if let Kind::Singular { powers: [beta, alpha] } = panel.kind {
-                let rule = gauss(Family::Jacobi { alpha, beta }, 4)?;
-                let factor = panel.integral.high / rule.w.iter().sum::<f64>();
-                atoms.extend(points(&rule).into_iter().zip(rule.w.iter().map(|w| w * factor)));
-            } else if radius < 1e-8 * tiny {
-                atoms.push((panel.span.at(Double::ZERO), panel.integral.high));
-            } else if radius < tiny {
-                atoms.extend(panel.nodes().map(|(x, weight, value)| (x, weight * value)));
-            } else {
-                let points = points(&rule);
-                let values = self.integrand.values(function, &points)?;
-                let weights = values.iter().zip(&rule.w).map(|(f, w)| f.value.high * (w * radius));
-                atoms.extend(points.iter().copied().zip(weights));
+            match panel.kind {
+                Kind::Extrapolated(rest, power) if !rest.is_outward => {
+                    let [beta, alpha] = panel.span.anchored.map(|is_pole| f64::from(is_pole) * power);
+                    let rule = gauss(Family::Jacobi { alpha, beta }, 4)?;
+                    let factor = panel.integral.high / rule.w.iter().sum::<f64>();
+                    atoms.extend(points(&rule).into_iter().zip(rule.w.iter().map(|w| w * factor)));
+                }
+                Kind::Sampled(precision) if radius >= tiny => {
+                    let points = points(&rule);
+                    let values = program.values(&points, precision)?;
+                    let weights = values.iter().zip(&rule.w).map(|(f, w)| f.mid.high * (w * radius));
+                    atoms.extend(points.iter().copied().zip(weights));
+                }
+                Kind::Sampled(_) if radius >= 1e-8 * tiny => {
+                    atoms.extend(panel.nodes().map(|(x, weight, value)| (x, weight * value)));
+                }
+                _ => atoms.push((panel.span.at(Double::default()), panel.integral.high)),
             }
         }
-        atoms.retain(|atom| atom.1 != 0.0);
+        atoms.retain(|atom| atom.1.abs() > 0.0);
         Ok(atoms)
     }
 }

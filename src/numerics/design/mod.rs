@@ -160,3 +160,10 @@ fn distinct<'a>(mut points: impl Iterator<Item = &'a f64>, enough: usize) -> usi
     points.any(|point| seen.insert((point + 0.0).to_bits()) && seen.len() == enough);
     seen.len()
 }
+
+/// The points in order, each once.
+fn ordered(mut points: Vec<f64>) -> Vec<f64> {
+    points.sort_by(f64::total_cmp);
+    points.dedup();
+    points
+}

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use super::{DesignProblem, Sites};
 use crate::number;
-use crate::numerics::adaptive::ordered;
+use super::ordered;
 use crate::numerics::{Error, Function, Interval, Landmarks, Map, Result, minimum};
 
 /// The step of a finite difference, in radii.

@@ -8,7 +8,7 @@ use rand::RngExt;
 
 use super::information::{Atom, Criterion, Plan, out_of_range};
 use super::newton::{self, Descent, ROUNDING};
-use crate::numerics::adaptive::ordered;
+use super::ordered;
 use crate::numerics::monitor::Task;
 use crate::numerics::random::{self, Stream};
 use crate::numerics::{Map, Result};

@@ -14,6 +14,7 @@ use super::{Experiment, Noise, check_count, check_finite, total};
 use crate::number;
 use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::{Matrix, dot};
+use crate::numerics::enclosure::Program;
 use crate::numerics::precision::Answer;
 use crate::numerics::real::{Double, Real, lifted};
 use crate::numerics::{Basis, Error, Function, Polynomial, Recurrence, Result, Rule};
@@ -148,10 +149,7 @@ impl Experiment {
 
     /// The target, unless it is a polynomial that the fit reproduces.
     pub(super) fn missed_target(&self) -> Option<&Arc<dyn Function>> {
-        let degree = |target: &dyn Function| match target.as_polynomial() {
-            Some(polynomial) => Some(polynomial.degree() as f64),
-            None => target.as_formula()?.degree(),
-        };
+        let degree = |target: &dyn Function| Program::of(target).degree();
         self.target
             .as_ref()
             .filter(|&target| degree(&**target).is_none_or(|d| d > self.degree() as f64))

@@ -6,8 +6,9 @@ use super::solver::{Question, Solver};
 use super::weights::BLOCK;
 use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::{Matrix, dot};
+use crate::numerics::enclosure::{Ball, Program};
 use crate::numerics::polynomial::Sequence;
-use crate::numerics::precision::{Answer, afford, resolved, unresolved};
+use crate::numerics::precision::{Answer, afford, resolved};
 use crate::numerics::real::{Double, Real, lifted};
 use crate::numerics::{Function, Interval, Landmarks, Precise, Result};
 
@@ -30,33 +31,22 @@ impl Target {
 
     /// The function in any precision, if it is a formula or a polynomial.
     pub fn precise(function: &Arc<dyn Function>) -> Option<Self> {
-        precise_values(&**function, &[0.0])
-            .map(|_| Self { function: function.clone(), precise: true })
+        Program::of(&**function).sampled().is_empty().then(|| Self { function: function.clone(), precise: true })
     }
 
     pub fn values<T: Real>(&self, points: &[T]) -> Result<Vec<T>> {
-        let rounded =
-            self.function.sample(&points.iter().map(|x| x.to_f64()).collect::<Vec<f64>>())?;
+        let near: Vec<f64> = points.iter().map(|x| x.to_f64()).collect();
+        let rounded = self.function.sample(&near)?;
         if !self.precise {
             return Ok(lifted(&rounded));
         }
-        let precise = precise_values(&*self.function, points).ok_or_else(unresolved)?;
+        let program = Program::of(&*self.function);
+        let precise = program.balls(&program.beside_jumps(points, &rounded)?)?;
         // Only `f64` can pass through an infinity to a finite value.
-        let either = |(precise, rounded): (T, f64)| {
-            if precise.to_f64().is_nan() { rounded.into() } else { precise }
+        let either = |(precise, rounded): (Ball<T>, f64)| {
+            if precise.is_undefined() || !precise.radius.is_finite() { rounded.into() } else { precise.mid }
         };
         Ok(precise.into_iter().zip(rounded).map(either).collect())
-    }
-}
-
-fn precise_values<T: Real>(function: &dyn Function, points: &[T]) -> Option<Vec<T>> {
-    match function.as_polynomial() {
-        Some(p) => {
-            let coefficients = lifted(p.coefficients());
-            let values = Sequence::of_basis(p.basis()).values_at(points).ok()?;
-            Some(Matrix::row(coefficients).times(&values).ok()?.entries)
-        }
-        None => function.as_formula()?.values_in(points, precise_values),
     }
 }
 

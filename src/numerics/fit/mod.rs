@@ -28,9 +28,8 @@ pub use prediction::Prediction;
 use question::Question;
 use solution::Problem;
 
-use super::real::Double;
 use super::{
-    Basis, Error, Family, Function, Interval, Landmarks, Polynomial, Precise, Result, cached,
+    Basis, Error, Family, Function, Interval, Landmarks, Polynomial, Result, cached,
 };
 
 /// Coefficients of powers span more than the range of `f64` well before this degree.
@@ -136,7 +135,8 @@ impl Fit {
         cached(&self.0.polynomial, || {
             let on = Interval::spanning(self.data().weighted_x());
             let basis = Basis::family(Family::Chebyshev, self.model().highest(), on, false)?;
-            Polynomial::new(&basis, self.in_y(self.ask(Question::Expansion(&basis))?)?)
+            let coefficients = self.in_y(self.ask(Question::Expansion(&basis))?)?;
+            Ok(Polynomial::new(&basis, coefficients)?.fitted_over(self.own_interval()))
         })
     }
 
@@ -228,10 +228,6 @@ impl Function for Fit {
     fn own_interval(&self) -> Option<Interval> {
         let is_measured = self.data().origin == Origin::Measured;
         is_measured.then(|| Interval::spanning(self.data().weighted_x()))
-    }
-
-    fn precisely(&self, points: &[Double]) -> Result<Vec<Precise>> {
-        self.polynomial()?.precisely(points)
     }
 
     fn landmarks(&self, on: Interval) -> Result<Option<Landmarks>> {

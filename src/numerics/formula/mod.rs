@@ -1,15 +1,10 @@
 //! A function of one variable as a straight-line program, evaluated a block of points at a time.
 
-mod bounded;
 mod expansion;
-mod landmarks;
-mod precise;
 
 use std::sync::Arc;
 
-pub use bounded::Precise;
-
-use super::real::Double;
+use super::enclosure::Program;
 use super::{Elementary, Function, Interval, Landmarks, Operand, Operator, Result};
 
 /// Short enough that a formula's intermediate values stay in the first-level cache.
@@ -39,6 +34,17 @@ pub enum Step {
     Apply(Arc<dyn Function>, Term),
 }
 
+impl Step {
+    /// Its arguments. Those that it does not have are the variable.
+    pub(super) fn terms(&self) -> [Term; 3] {
+        match *self {
+            Self::Unary(_, a) | Self::Apply(_, a) => [a, Term::Variable, Term::Variable],
+            Self::Binary(_, a, b) => [a, b, Term::Variable],
+            Self::Select(test, a, b) => [test, a, b],
+        }
+    }
+}
+
 /// A list of steps and the term that is their result.
 #[derive(Clone)]
 pub struct Formula {
@@ -50,6 +56,21 @@ impl Formula {
     /// A formula from steps that each refer only to earlier ones.
     pub fn new(steps: Vec<Step>, result: Term) -> Self {
         Self { steps, result }
+    }
+
+    /// A copy of a function that can be evaluated with any number of digits.
+    pub(super) fn of(function: &dyn Function) -> Option<Self> {
+        let call = |p: &super::Polynomial| Self::new(vec![Step::Apply(Arc::new(p.clone()), Term::Variable)], Term::Step(0));
+        let copy = function.as_polynomial().map(call).or_else(|| function.as_formula().cloned());
+        copy.filter(|formula| Program::of(formula).sampled().is_empty())
+    }
+
+    pub(super) fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    pub(super) fn result(&self) -> Term {
+        self.result
     }
 
     /// Appends a step, whose result becomes that of the formula.
@@ -111,11 +132,12 @@ impl Function for Formula {
         Some(self)
     }
 
+    /// That of the functions that it calls at x itself.
     fn own_interval(&self) -> Option<Interval> {
-        match (&self.steps[..], self.result) {
-            ([Step::Apply(function, Term::Variable)], Term::Step(0)) => function.own_interval(),
+        Interval::hull(self.steps.iter().filter_map(|step| match step {
+            Step::Apply(function, Term::Variable) => function.own_interval(),
             _ => None,
-        }
+        }))
     }
 
     fn is_costly(&self) -> bool {
@@ -135,15 +157,7 @@ impl Function for Formula {
         Ok(())
     }
 
-    fn precisely(&self, points: &[Double]) -> Result<Vec<Precise>> {
-        let mut values = Vec::with_capacity(points.len());
-        for block in points.chunks(BLOCK) {
-            values.extend(self.run_precisely(block)?);
-        }
-        Ok(values)
-    }
-
     fn landmarks(&self, on: Interval) -> Result<Option<Landmarks>> {
-        self.find_landmarks(on).map(Some)
+        Landmarks::survey(&Program::of(self), on).map(Some)
     }
 }

@@ -7,6 +7,7 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use super::{Form, Law, Measure};
+use crate::numerics::enclosure::{Ball, Precision, Program};
 use crate::numerics::real::Double;
 use crate::numerics::{
     Error, Experiment, Function, Interval, Landmarks, Precise, Recurrence, Result, Weights,
@@ -93,13 +94,14 @@ impl Function for Tilted {
 
     fn precisely(&self, points: &[Double]) -> Result<Vec<Precise>> {
         let rounding = f64::EPSILON * ((self.degree + 4) as f64).powi(2);
-        let tilted = |(Precise { value, error }, &x): (Precise, &Double)| {
+        let tilted = |(Ball { mid, radius }, &x): (Ball, &Double)| {
             let tilt = self.tilt(x);
-            let error = if value.high == 0.0 { error } else { tilt(error) };
-            let value = tilt(value.high);
+            let error = if mid.high == 0.0 { radius.to_f64() } else { tilt(radius.to_f64()) };
+            let value = tilt(mid.high);
             Precise { value: value.into(), error: error + rounding * value.abs() }
         };
-        Ok(self.shape.precisely(points)?.into_iter().zip(points).map(tilted).collect())
+        let shape = Program::of(&*self.shape).values(points, Precision::Double)?;
+        Ok(shape.into_iter().zip(points).map(tilted).collect())
     }
 
     fn landmarks(&self, on: Interval) -> Result<Option<Landmarks>> {

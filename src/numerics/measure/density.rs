@@ -11,12 +11,19 @@ use rand::RngExt;
 
 use super::atoms::{self, Store};
 use crate::number;
-use crate::numerics::adaptive::{Kind, Names, Panel, Partition, TOLERANCE};
+use crate::numerics::adaptive::{Kind, Names, Panel, Partition};
+use crate::numerics::enclosure::{Precision, Program};
 use crate::numerics::random::Stream;
 use crate::numerics::real::Double;
-use crate::numerics::{Error, Function, Interval, Map, Precise, Recurrence, Result};
+use crate::numerics::{Error, Function, Interval, Map, Recurrence, Result};
 
 const MAX_PASSES: usize = 60;
+
+/// The largest relative error that is accepted in a mass.
+const TOLERANCE: f64 = 1e-10;
+
+/// In a panel shorter than this share of its place, `f64` cannot tell enough points apart.
+const SHORT: f64 = 1e-9;
 
 /// A density with the work that has been done on it.
 pub struct Density {
@@ -43,10 +50,12 @@ impl Density {
             return Ok(resolved);
         }
         let names = Names { function: "the density", integral: "the mass of the density" };
-        let partition = Partition::new(&*self.function, self.on, names)?;
+        let program = Program::of(&*self.function);
+        let partition = Partition::new(&program, self.on, names)?;
         check_sign(&partition)?;
-        let Precise { value: mass, error } = partition.integral()?;
-        if error > TOLERANCE * mass.high && mass.high > 0.0 {
+        let total = partition.clone().integral(&program, || Ok(false))?;
+        let mass = total.mid;
+        if !total.is_within(TOLERANCE) && mass.high > 0.0 {
             return Err(Error::Inaccurate(
                 "the density is lost in the rounding errors of its formula".into(),
             ));
@@ -68,8 +77,12 @@ impl Density {
         Ok(self.resolved()?.mass)
     }
 
+    pub fn partition(&self) -> Result<&Partition> {
+        Ok(&self.resolved()?.partition)
+    }
+
     /// The length of a panel over which no polynomial in use changes much.
-    pub fn tiny(&self) -> Result<f64> {
+    fn tiny(&self) -> Result<f64> {
         Ok(1e-12 * self.resolved()?.map.scale)
     }
 
@@ -105,21 +118,22 @@ impl Density {
 
     fn find_recurrence(&self, moment: usize) -> Result<Recurrence> {
         let mut partition = self.resolved()?.partition.clone();
-        check_decay(&partition, moment)?;
+        let program = Program::of(&*self.function);
+        check_decay(&program, self.on, moment)?;
         let degree = moment / 2;
         for _ in 0..MAX_PASSES {
-            let mut atoms = partition.discretise(&*self.function, moment + 1, self.tiny()?)?;
+            let mut atoms = partition.discretise(&program, moment + 1, self.tiny()?)?;
             atoms.retain(|atom| atom.1 > 0.0);
             let recurrence = atoms::recurrence(&atoms, degree + 1)?;
             let odd = |x: Double| (moment % 2) as f64 * recurrence.map().to_t(x.high).abs().ln_1p();
             let emphasis = |points: &[Double]| {
                 points.iter().map(|&x| recurrence.log_kernel(x, degree) + odd(x)).collect()
             };
-            if partition.refine(&*self.function, Some(&emphasis))? {
+            if partition.refine(&program, Some(&emphasis))? {
                 continue;
             }
             check_sign(&partition)?;
-            return match partition.underflow(&emphasis) {
+            return match partition.underflow(&program, &emphasis) {
                 None => Ok(recurrence),
                 Some(x) => Err(Error::Inaccurate(format!(
                     "the density underflows near x = {}, where its tail still matters for the \
@@ -135,12 +149,11 @@ impl Density {
 
     /// Fills `draws` by rejection under a step function that is level on each panel.
     pub fn draw(&self, stream: &mut Stream, draws: &mut [f64]) -> Result<()> {
-        let partition = &self.resolved()?.partition;
-        let panels = partition.panels();
+        let (program, panels) = (Program::of(&*self.function), self.partition()?.panels());
         let height =
             |panel: &Panel| 1.25 * panel.values.iter().fold(0.0, |top: f64, &value| top.max(value));
         let area = |panel: &Panel| match panel.kind {
-            Kind::Singular { .. } => panel.integral.high,
+            Kind::Extrapolated(..) => panel.integral.high,
             _ => 2.0 * panel.span.radius().high * height(panel),
         };
         let choice = super::weighted_choice(panels.iter().map(area))?;
@@ -156,10 +169,13 @@ impl Density {
             let values =
                 self.function.sample(&points.iter().map(|x| x.high).collect::<Vec<_>>())?;
             for ((panel, x), mut value) in chosen.into_iter().zip(points).zip(values) {
-                if panel.span.radius().high < 1e-9 * x.high.abs() && panel.kind == Kind::Plain {
-                    value = partition.values(&*self.function, &[x])?[0].value.high;
+                let is_short = panel.span.radius().high < SHORT * x.high.abs();
+                if let Kind::Sampled(precision) = panel.kind
+                    && (is_short || precision > Precision::Double || !value.is_finite())
+                {
+                    value = program.values(&[x], precision)?[0].mid.high;
                 }
-                let certain = matches!(panel.kind, Kind::Singular { .. });
+                let certain = matches!(panel.kind, Kind::Extrapolated(..));
                 if filled < draws.len()
                     && (certain || stream.random::<f64>() * height(panel) < value)
                 {
@@ -189,8 +205,21 @@ fn check_sign(partition: &Partition) -> Result<()> {
     }
 }
 
-fn check_decay(partition: &Partition, moment: usize) -> Result<()> {
-    match partition.decay() {
+/// The p for which the density is about |x|^−p towards an infinite `end`, if there is one.
+fn decay(program: &Program, end: f64) -> Result<Option<f64>> {
+    // Points a factor of 256 apart, up to where a sampled density may overflow.
+    let points: Vec<Double> = (1..25).map(|k| 256f64.powi(k).copysign(end).into()).collect();
+    let values = program.values(&points, Precision::Double)?;
+    let sound: Vec<_> = values.iter().take_while(|value| value.mid.high > 1e-290 && value.is_within(1e-6)).collect();
+    let Some([a, b, c]) = sound.last_chunk().map(|last| last.map(|value| value.mid.high)) else { return Ok(None) };
+    let [before, power] = [a / b, b / c].map(|ratio| ratio.log(256.0));
+    Ok(((before - power).abs() < 1e-3 * power).then_some(power))
+}
+
+fn check_decay(program: &Program, on: Interval, moment: usize) -> Result<()> {
+    let ends = [on.lower(), on.upper()].into_iter().filter(|end| end.is_infinite());
+    let powers = ends.map(|end| decay(program, end)).collect::<Result<Vec<_>>>()?;
+    match powers.into_iter().flatten().reduce(f64::min) {
         Some(power) if power <= (moment + 1) as f64 + 1e-6 => {
             let highest = (power - 1e-6).ceil() - 2.0;
             Err(Error::Invalid(format!(

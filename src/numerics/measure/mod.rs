@@ -8,6 +8,7 @@ mod averages;
 mod christoffel;
 mod density;
 mod named;
+mod projection;
 
 use std::fmt;
 use std::sync::Arc;

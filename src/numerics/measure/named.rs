@@ -11,7 +11,7 @@ use super::{Form, Law, Measure};
 use crate::number;
 use crate::numerics::formula::{Formula, Step, Term};
 use crate::numerics::random::Stream;
-use crate::numerics::{Elementary, Error, Family, Interval, Map, Operator, Result};
+use crate::numerics::{Basis, Elementary, Error, Family, Interval, Map, Operator, Result};
 
 /// Below this, a − 1 keeps too few of the digits of a.
 const LEAST_SHAPE: f64 = 1e-5;
@@ -60,6 +60,20 @@ impl Measure {
         let (map, family) =
             (Map::new(0.0, positive("the rate", rate)?.recip()), Family::Laguerre { alpha: 0.0 });
         Ok(Self::named(Law::Exponential { rate }, Interval::HALF_LINE, family, map))
+    }
+
+    /// Polynomials that are orthogonal for the law in exact arithmetic, if none of its parameters
+    /// is rounded in their recurrence.
+    pub(super) fn exact_basis(&self, degree: usize) -> Result<Option<Basis>> {
+        let Form::Continuous(_, Some((_, map))) = self.form else { return Ok(None) };
+        let is_mapped = (map.origin() + map.scale) == self.support.upper().into();
+        let is_exact = match self.law {
+            Law::Normal { mean, sd } => return Ok(Some(Basis::monic_hermite(degree, mean, sd))),
+            Law::Exponential { rate } => rate.mul_add(map.scale, -1.0) == 0.0,
+            Law::Beta { a, b } => is_mapped && [a, b].iter().all(|&shape| shape - 1.0 + 1.0 == shape),
+            _ => is_mapped,
+        };
+        is_exact.then(|| Basis::orthonormal(self, degree)).transpose()
     }
 
     fn named(law: Law, support: Interval, family: Family, map: Map) -> Self {

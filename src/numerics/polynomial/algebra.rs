@@ -1,52 +1,32 @@
-//! Sums, products, derivatives and changes of basis, in O(d²) and in double-double.
+//! Sums, products, derivatives and changes of basis, in O(d²).
 //!
 //! Multiplying by t is a tridiagonal map on coefficients, so running one polynomial's recurrence on
 //! the coefficients of another gives their product, and running it on those of 1 changes the basis.
 
+use super::recipe::{Recipe, Shaken};
 use super::{Basis, BasisKind, Polynomial, Sequence, Terms};
 use crate::number;
 use crate::numerics::monitor::checkpoint;
-use crate::numerics::real::{Double, Real, vectorised};
-use crate::numerics::{Error, Map, Operator, Precise, Result, limits};
+use crate::numerics::precision::afford;
+use crate::numerics::real::{Double, Real};
+use crate::numerics::{Error, Function, Map, Operator, Result, limits};
+
+/// A leading coefficient of a sum below this share of its terms may be 0.
+const CANCELLED: f64 = 1e-10;
 
 impl Polynomial {
-    /// The coefficients in another basis, which must reach the polynomial's degree. There is one
-    /// for each polynomial of that basis. One that is only what rounding left of a cancellation is
-    /// 0, and one with fewer than 11 digits that are right is cut to those.
-    pub fn coefficients_in(&self, basis: &Basis) -> Result<Vec<f64>> {
-        let polynomial = self.trimmed()?;
-        if polynomial.degree() > basis.degree() {
-            return Err(Error::Invalid(format!(
-                "the polynomial has degree {}, but the basis only reaches degree {}",
-                polynomial.degree(),
-                basis.degree()
-            )));
-        }
-        // Powers of x that the user gave are exact, and so are their sums and products.
-        let rounding = if self.basis.kind() == BasisKind::Monomial { 1e-30 } else { f64::EPSILON };
-        let mut coefficients =
-            Self::from_precise(basis, polynomial.expressed_in(basis, rounding)?)?.rounded;
-        coefficients.resize(basis.degree() + 1, 0.0);
-        for (c, error) in coefficients.iter_mut().zip(polynomial.errors_in(basis)?) {
-            *c = Precise { value: (*c).into(), error }.justified();
-        }
-        Ok(coefficients)
-    }
-
     /// The sum.
     pub fn add(&self, other: &Self) -> Result<Self> {
         let (main, minor) = self.ranked(other);
         let basis = main.basis.with_degree(main.degree().max(minor.degree()))?;
-        let mut sum = minor.expressed_in(&basis, 0.0)?;
-        sum.resize(basis.degree() + 1, Double::ZERO);
-        sum.iter_mut().zip(&main.precise).for_each(|(sum, &c)| *sum += c);
-        let doubts = [self, other].map(|term| term.doubt_under(|doubt| Ok(doubt.clone())));
-        Self::from_precise(&basis, sum)?.trimmed()?.with_doubts(doubts)
+        let sum = Self::made(basis, Recipe::Sum(main.clone(), minor.clone()), &[self, other])?;
+        let leading = |p: &Self| p.rounded.get(sum.degree()).map_or(0.0, |c| c.abs());
+        if leading(&sum) <= CANCELLED * leading(main) { sum.trimmed() } else { Ok(sum) }
     }
 
     /// The difference.
     pub fn subtract(&self, other: &Self) -> Result<Self> {
-        self.add(&other.scaled(-1.0)?)
+        self.add(&other.divided(-1.0)?)
     }
 
     /// The polynomial times a number.
@@ -62,22 +42,15 @@ impl Polynomial {
                 number::exact(divisor)
             )));
         }
-        Self::from_precise(
-            &self.basis,
-            self.precise.iter().map(|&c| c / Double::from(divisor)).collect(),
-        )?
-        .with_doubts([self.doubt_under(|doubt| doubt.divided(divisor))])
+        Self::made(self.basis.clone(), Recipe::Quotient(self.clone(), divisor), &[self])
     }
 
     /// The product.
     pub fn multiply(&self, other: &Self) -> Result<Self> {
         let (main, minor) = self.ranked(other);
         let basis = main.basis.with_degree(main.degree() + minor.degree())?;
-        let doubts = [(self, other), (other, self)]
-            .map(|(p, q)| p.doubt_under(|doubt| doubt.multiply(&q.undoubted())));
-        Self::from_precise(&basis, minor.times(&main.precise, &basis, 0.0)?)?
-            .trimmed()?
-            .with_doubts(doubts)
+        let product = Self::made(basis, Recipe::Product(main.clone(), minor.clone()), &[self, other])?;
+        if product.rounded[product.degree()] == 0.0 { product.trimmed() } else { Ok(product) }
     }
 
     /// The polynomial to a whole power.
@@ -94,7 +67,7 @@ impl Polynomial {
     /// The result of an operator, if that is a polynomial: a sum, a difference, a product, a
     /// quotient by a constant or a whole power.
     pub fn combine(&self, operator: Operator, other: &Self) -> Result<Option<Self>> {
-        let constant = (other.degree() == 0).then(|| other.rounded[0] * other.basis.constant());
+        let constant = (other.degree() == 0).then(|| other.at(0.0)).transpose()?;
         Ok(Some(match (operator, constant) {
             (Operator::Add, _) => self.add(other)?,
             (Operator::Subtract, _) => self.subtract(other)?,
@@ -107,60 +80,16 @@ impl Polynomial {
 
     /// p(`inner`(x)), by Clenshaw's recurrence on polynomials.
     pub fn of(&self, inner: &Self) -> Result<Self> {
-        limits::check_degree(self.degree().saturating_mul(inner.degree()))?;
-        let constant = |value: Double| Self::from_precise(&Basis::monomial(0)?, vec![value]);
-        let t = inner
-            .subtract(&constant(self.basis.map().origin())?)?
-            .divided(self.basis.map().scale)?;
-        let (mut current, mut carried) =
-            (constant(self.precise[self.degree()])?, constant(Double::ZERO)?);
-        for (&Terms { a, b, c }, &coefficient) in self.basis.terms().iter().zip(&self.precise).rev()
-        {
-            let scaled = current.divided(a)?;
-            let product = t.subtract(&constant(b.into())?)?.multiply(&scaled)?;
-            current = product.subtract(&carried)?.add(&constant(coefficient)?)?;
-            carried = scaled.scaled(c)?;
-        }
-        let result = current.scaled(self.basis.constant())?;
-        let inherited = result.doubt_under(|doubt| Ok(doubt.clone()));
-        result.with_doubts([inherited, self.doubt_under(|doubt| doubt.of(&inner.undoubted()))])
+        let degree = limits::check_degree(self.degree().saturating_mul(inner.degree()))?;
+        let recipe = Recipe::Composition(self.clone(), inner.clone());
+        let composed = Self::made(inner.basis.with_degree(degree)?, recipe, &[self, inner])?;
+        Ok(composed.over(inner.range))
     }
 
     /// The derivative, in the same basis.
     pub fn derivative(&self) -> Result<Self> {
-        let (terms, degree) = (self.basis.terms(), self.degree());
-        // The coefficients of p′_{k−1} and p′_k, with a 0 before and after.
-        let [mut previous, mut current] = [(); 2].map(|()| vec![Double::ZERO; degree + 2]);
-        let mut sum = vec![Double::ZERO; degree.max(1)];
-        for (k, &Terms { a, b, c }) in terms.iter().enumerate() {
-            checkpoint()?;
-            vectorised(
-                #[inline(always)]
-                || {
-                    let inverse = Double::from(a).recip();
-                    for j in 0..=k {
-                        let (up, down) = (terms[j.saturating_sub(1)].a, terms[k.min(j + 1)].c);
-                        let shifted = current[j] * up
-                            + current[j + 1] * Double::sum(terms[j].b, -b)
-                            + current[j + 2] * down;
-                        previous[j + 1] =
-                            (shifted - previous[j + 1] * c + f64::from(j == k)) * inverse;
-                        sum[j] += previous[j + 1] * self.precise[k + 1];
-                    }
-                },
-            );
-            std::mem::swap(&mut previous, &mut current);
-        }
-        Self::from_precise(&self.basis, sum)?
-            .divided(self.basis.map().scale)?
-            .with_doubts([self.doubt_under(Self::derivative)])
-    }
-
-    /// The polynomial without its leading zeros.
-    pub(super) fn trimmed(&self) -> Result<Self> {
-        let degree = self.rounded.iter().rposition(|&c| c != 0.0).unwrap_or(0);
-        let trimmed = Self::from_precise(&self.basis, self.precise[..=degree].to_vec())?;
-        Ok(Self { doubt: self.doubt.clone(), ..trimmed })
+        let basis = self.basis.with_degree(self.degree().saturating_sub(1))?;
+        Self::made(basis, Recipe::Derivative(self.clone()), &[self])
     }
 
     /// The two, first the one whose basis their sum or product keeps: one made for an interval
@@ -173,43 +102,91 @@ impl Polynomial {
         if rank(other) > rank(self) { (other, self) } else { (self, other) }
     }
 
-    fn expressed_in(&self, basis: &Basis, rounding: f64) -> Result<Vec<Double>> {
-        if self.basis.agrees_with(basis) {
-            return Ok(self.precise.clone());
-        }
-        self.times(&[Double::from(basis.constant()).recip()], basis, rounding)
+    /// For each coefficient in `basis`, what the rounding of this polynomial's own can make of 0.
+    pub(super) fn rounding_in(&self, basis: &Basis) -> Result<Vec<f64>> {
+        let mut sizes = vec![0.0; self.degree() + 1];
+        let own = self.run::<Double>(Shaken::Not)?;
+        let (mut coefficients, other) = (own.iter(), Sequence::<Double>::of_basis(basis));
+        Sequence::of_basis(&self.basis).expand(&other, &[other.constant.recip()], |row| {
+            let Some(c) = coefficients.next() else { return false };
+            let terms = row.iter().map(|entry| 2.0 * f64::EPSILON * (c.high * entry.high).abs());
+            sizes.iter_mut().zip(terms).for_each(|(size, term)| *size += term);
+            true
+        })?;
+        Ok(sizes)
     }
+}
 
-    /// The coefficients in `basis` of this polynomial times the one with the coefficients `factor`.
-    /// A sum below the share `rounding` of its terms is 0.
-    fn times(&self, factor: &[Double], basis: &Basis, rounding: f64) -> Result<Vec<Double>> {
-        let cleaned = |(sum, size): (Double, f64)| {
-            if sum.high.abs() < 2.0 * rounding * size { Double::ZERO } else { sum }
-        };
-        Ok(self.sums(factor, basis)?.into_iter().map(cleaned).collect())
+/// The coefficients in `to` of the polynomial with these in `from`.
+pub fn expressed<T: Real>(coefficients: &[T], from: &Basis, to: &Basis) -> Result<Vec<T>> {
+    match from.agrees_with(to) {
+        true => Ok(coefficients.to_vec()),
+        false => product(coefficients, from, &[T::from(to.constant()).recip()], to),
     }
+}
 
-    /// The coefficients of [`Self::times`], each with the size of the terms that make it up.
-    pub(super) fn sums(&self, factor: &[Double], basis: &Basis) -> Result<Vec<(Double, f64)>> {
-        let mut sums = vec![(Double::ZERO, 0.0); self.degree() + factor.len()];
-        let mut coefficients = self.precise.iter();
-        Sequence::of_basis(&self.basis).expand(
-            &Sequence::of_basis(basis),
-            factor,
-            |row: &[Double]| {
-                let Some(&c) = coefficients.next() else { return false };
-                vectorised(
-                    #[inline(always)]
-                    || {
-                        for ((sum, size), &entry) in sums.iter_mut().zip(row) {
-                            *sum += c * entry;
-                            *size += (c.high * entry.high).abs();
-                        }
-                    },
-                );
-                true
+/// The coefficients in `to` of the polynomial with these in `from`, times a `factor` in `to`.
+pub fn product<T: Real>(coefficients: &[T], from: &Basis, factor: &[T], to: &Basis) -> Result<Vec<T>> {
+    let mut sums = vec![T::ZERO; coefficients.len() + factor.len() - 1];
+    let mut coefficients = coefficients.iter();
+    Sequence::of_basis(from).expand(&Sequence::of_basis(to), factor, |row: &[T]| {
+        let Some(&c) = coefficients.next() else { return false };
+        T::vectorised(
+            #[inline(always)]
+            || sums.iter_mut().zip(row).for_each(|(sum, &entry)| *sum += c * entry),
+        );
+        true
+    })?;
+    Ok(sums)
+}
+
+/// The coefficients in `basis` of the polynomial with these in `from`, of another with the
+/// coefficients `inner` in `basis`.
+pub fn composition<T: Real>(coefficients: &[T], from: &Basis, inner: &[T], basis: &Basis) -> Result<Vec<T>> {
+    let (one, inner_basis) = (T::from(basis.constant()).recip(), basis.with_degree(inner.len() - 1)?);
+    let mut t = inner.to_vec();
+    t[0] -= T::from_double(from.map().origin()) * one;
+    let inverse = T::from(from.map().scale).recip();
+    t.iter_mut().for_each(|c| *c *= inverse);
+    let (mut current, mut carried) = (vec![coefficients[from.degree()] * one], Vec::new());
+    for (Terms { a, b, c }, &coefficient) in from.terms_in::<T>().into_iter().zip(coefficients).rev() {
+        let inverse = a.recip();
+        current.iter_mut().for_each(|entry| *entry *= inverse);
+        let reach = basis.with_degree(current.len() + inner.len() - 2)?;
+        let mut next = product(&t, &inner_basis, &current, &reach)?;
+        next.iter_mut().zip(&current).for_each(|(next, &entry)| *next -= b * entry);
+        next.iter_mut().zip(&carried).for_each(|(next, &entry)| *next -= entry);
+        next[0] += coefficient * one;
+        carried = std::mem::replace(&mut current, next).into_iter().map(|entry| entry * c).collect();
+    }
+    Ok(current.into_iter().map(|entry| entry * from.constant().into()).collect())
+}
+
+/// The coefficients of the derivative, in the same basis.
+pub fn derivative<T: Real>(coefficients: &[T], basis: &Basis) -> Result<Vec<T>> {
+    let (terms, degree) = (basis.terms_in::<T>(), basis.degree());
+    afford::<T>(4.0 * (degree * degree) as f64)?;
+    // The coefficients of p′_{k−1} and p′_k, with a 0 before and after.
+    let [mut previous, mut current] = [(); 2].map(|()| vec![T::ZERO; degree + 2]);
+    let mut sum = vec![T::ZERO; degree.max(1)];
+    for (k, &Terms { a, b, c }) in terms.iter().enumerate() {
+        checkpoint()?;
+        T::vectorised(
+            #[inline(always)]
+            || {
+                let inverse = a.recip();
+                for j in 0..=k {
+                    let (up, down) = (terms[j.saturating_sub(1)].a, terms[k.min(j + 1)].c);
+                    let shifted =
+                        current[j] * up + current[j + 1] * (terms[j].b - b) + current[j + 2] * down;
+                    let own = T::from(f64::from(j == k));
+                    previous[j + 1] = (shifted - previous[j + 1] * c + own) * inverse;
+                    sum[j] += previous[j + 1] * coefficients[k + 1];
+                }
             },
-        )?;
-        Ok(sums)
+        );
+        std::mem::swap(&mut previous, &mut current);
     }
+    let scale = T::from(basis.map().scale);
+    Ok(sum.into_iter().map(|c| c / scale).collect())
 }

@@ -7,15 +7,16 @@ use nalgebra::DMatrix;
 use super::Polynomial;
 use crate::number;
 use crate::numerics::monitor::checkpoint;
+use crate::numerics::real::Real;
 use crate::numerics::{Error, Family, Interval, Map, Measure, Recurrence, Result, limits};
 
 /// One row of t·p_k = a·p_{k+1} + b·p_k + c·p_{k−1}.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
-pub struct Terms {
-    pub a: f64,
-    pub b: f64,
-    pub c: f64,
+pub struct Terms<T = f64> {
+    pub a: T,
+    pub b: T,
+    pub c: T,
 }
 
 /// Which polynomials a [`Basis`] holds.
@@ -108,6 +109,12 @@ impl Basis {
         Self { kind: BasisKind::Newton(span), map, constant: 1.0, terms }
     }
 
+    /// The monic polynomials that are orthogonal for a normal law. Their recurrence is exact.
+    pub(in crate::numerics) fn monic_hermite(degree: usize, mean: f64, sd: f64) -> Self {
+        let terms = (0..degree).map(|k| Terms { a: 1.0, b: 0.0, c: k as f64 }).collect();
+        Self { kind: BasisKind::Orthonormal, map: Map::new(mean, sd), constant: 1.0, terms }
+    }
+
     /// The same polynomials up to another degree. Where the recurrence is not known that far, any
     /// continuation gives a basis: a measure's repeats its last row, and Newton's its nodes.
     pub fn with_degree(&self, degree: usize) -> Result<Self> {
@@ -115,9 +122,8 @@ impl Basis {
         let row = |k: usize| match self.kind {
             _ if k < known => self.terms[k],
             BasisKind::Monomial => Terms { a: 1.0, b: 0.0, c: 0.0 },
-            BasisKind::Family { family, normalized: true } => orthonormal_terms(family, k),
-            BasisKind::Family { family, normalized: false } => textbook_terms(family, k),
-            _ if known == 0 => textbook_terms(Family::Chebyshev, k),
+            BasisKind::Family { family, normalized } => family_terms(family, normalized, k),
+            _ if known == 0 => family_terms(Family::Chebyshev, false, k),
             BasisKind::Orthonormal => Terms { c: self.terms[known - 1].a, ..self.terms[known - 1] },
             BasisKind::Newton(_) => self.terms[k % known],
         };
@@ -140,7 +146,8 @@ impl Basis {
 
     /// Whether the two hold the same polynomials as far as both go.
     pub(super) fn agrees_with(&self, other: &Self) -> bool {
-        (self.map, self.constant) == (other.map, other.constant)
+        let is_exact = |basis: &Self| matches!(basis.kind, BasisKind::Family { .. });
+        (self.map, self.constant, is_exact(self)) == (other.map, other.constant, is_exact(other))
             && self.terms.iter().zip(other.terms()).all(|(a, b)| a == b)
     }
 
@@ -184,6 +191,22 @@ impl Basis {
         &self.terms
     }
 
+    /// [`Self::terms`] in any precision. Those of a family are then no longer rounded to `f64`.
+    pub(super) fn terms_in<T: Real>(&self) -> Vec<Terms<T>> {
+        let row = |(k, &Terms { a, b, c }): (usize, &Terms)| match self.kind {
+            BasisKind::Family { family, normalized } if T::BITS > f64::MANTISSA_DIGITS => {
+                family_terms(family, normalized, k)
+            }
+            _ => Terms { a: a.into(), b: b.into(), c: c.into() },
+        };
+        self.terms.iter().enumerate().map(row).collect()
+    }
+
+    /// Whether each p_k is even or odd about `centre`, as k is.
+    pub(in crate::numerics) fn is_symmetric_about(&self, centre: f64) -> bool {
+        self.map.origin() == centre.into() && self.terms.iter().all(|row| row.b == 0.0)
+    }
+
     /// The matrix with the entries p_j(`points[i]`).
     pub fn matrix(&self, points: &[f64]) -> Result<DMatrix<f64>> {
         let (n, columns) = (points.len(), self.degree() + 1);
@@ -215,24 +238,27 @@ impl Basis {
     }
 }
 
-fn orthonormal_terms(family: Family, k: usize) -> Terms {
-    let (b, a) = family.coefficients(k);
-    Terms { a, b, c: if k == 0 { 0.0 } else { family.coefficients(k - 1).1 } }
-}
-
-fn textbook_terms(family: Family, row: usize) -> Terms {
-    let (k, b) = (row as f64, family.coefficients(row).0);
+fn family_terms<T: Real>(family: Family, normalized: bool, row: usize) -> Terms<T> {
+    let (b, beta) = family.coefficients_in::<T>(row);
+    let (k, one, two) = (T::from(row as f64), T::ONE, T::from(2.0));
     let (a, c) = match family {
-        Family::Legendre => ((k + 1.0) / (2.0 * k + 1.0), k / (2.0 * k + 1.0)),
-        Family::Chebyshev if row == 0 => (1.0, 0.0),
-        Family::Chebyshev => (0.5, 0.5),
-        Family::Hermite => (0.5, k),
-        Family::Laguerre { alpha } => (-(k + 1.0), if row == 0 { 0.0 } else { -(k + alpha) }),
-        Family::Jacobi { alpha, beta } if row == 0 => (2.0 / (alpha + beta + 2.0), 0.0),
+        _ if normalized => (beta, row.checked_sub(1).map_or(T::ZERO, |k| family.coefficients_in(k).1)),
+        Family::Legendre => ((k + one) / (two * k + one), k / (two * k + one)),
+        Family::Chebyshev if row == 0 => (one, T::ZERO),
+        Family::Chebyshev => (0.5.into(), 0.5.into()),
+        Family::Hermite => (0.5.into(), k),
+        Family::Laguerre { .. } if row == 0 => (-one, T::ZERO),
+        Family::Laguerre { alpha } => (-(k + one), -(k + alpha.into())),
         Family::Jacobi { alpha, beta } => {
-            let s = 2.0 * k + alpha + beta;
-            let a = 2.0 * (k + 1.0) * (k + alpha + beta + 1.0) / ((s + 1.0) * (s + 2.0));
-            (a, 2.0 * (k + alpha) * (k + beta) / (s * (s + 1.0)))
+            let (alpha, beta) = (T::from(alpha), T::from(beta));
+            let s = two * k + alpha + beta;
+            match row {
+                0 => (two / (s + two), T::ZERO),
+                _ => (
+                    two * (k + one) * (k + alpha + beta + one) / ((s + one) * (s + two)),
+                    two * (k + alpha) * (k + beta) / (s * (s + one)),
+                ),
+            }
         }
     };
     Terms { a, b, c }

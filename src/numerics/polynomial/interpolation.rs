@@ -1,100 +1,133 @@
 //! The polynomial through given points, in Newton's form with the points in Leja's order.
 //!
 //! That order is Gaussian elimination with partial pivoting, so the coefficients stay as small as
-//! the data allow, for any points and at any degree. O(n²), in double-double.
-//! Reichel, BIT 30 (1990).
+//! the data allow, for any points and at any degree. O(n²). Reichel, BIT 30 (1990).
 
+use super::recipe::{Recipe, Shaken};
 use super::{Basis, Polynomial};
 use crate::number;
+use crate::numerics::enclosure::{Ball, Extended, Program};
+use crate::numerics::formula::Formula;
 use crate::numerics::monitor::Task;
-use crate::numerics::real::{Double, Real, largest, lifted, vectorised};
-use crate::numerics::{Error, Function, Interval, Map, Precise, Result, limits};
+use crate::numerics::precision::afford;
+use crate::numerics::real::{Real, lifted};
+use crate::numerics::{Error, Function, Interval, Map, Result, limits};
 
-/// A point that has yet to be matched.
-struct Row {
-    t: f64,
-    /// What the polynomial so far misses there.
-    residual: Double,
-    /// The next polynomial of the basis there.
-    product: Double,
+/// The points of an interpolant, in the order of its basis.
+pub struct Data {
+    x: Vec<f64>,
+    values: Values,
+}
+
+enum Values {
+    Given(Vec<f64>),
+    Sampled(Vec<Ball>),
+    /// Those of a formula at some points: the interpolant's own, or beside them at a jump.
+    Of(Formula, Vec<f64>),
 }
 
 impl Polynomial {
     /// The polynomial of degree n − 1 through n points with distinct `x`.
     pub fn interpolate(x: &[f64], y: &[f64]) -> Result<Self> {
         check(x, y)?;
-        Self::through(x, y.iter().map(|&y| y.into()))
+        Self::through(x, |order| Ok(Values::Given(order.iter().map(|&i| y[i]).collect())))
     }
 
     /// The polynomial that agrees with a function at the points `x`, to all the digits it has.
     pub fn interpolate_function(x: &[f64], function: &dyn Function) -> Result<Self> {
-        let samples = samples(x, function)?;
-        // Errors that alternate in sign do the most harm.
-        let mut order: Vec<usize> = (0..x.len()).collect();
-        order.sort_by(|&i, &j| x[i].total_cmp(&x[j]));
-        let mut errors: Vec<f64> = samples.iter().map(|sample| sample.error).collect();
-        order.iter().step_by(2).for_each(|&i| errors[i] = -errors[i]);
-        let doubt = Self::through(x, errors.into_iter().map(Double::from));
-        Self::through(x, samples.iter().map(|sample| sample.value))?.with_doubts([Some(doubt)])
+        let plain = function.sample(x)?;
+        check(x, &plain)?;
+        let interpolant = Self::through(x, |order| {
+            let [points, plain] = [x, &plain].map(|all| order.iter().map(|&i| all[i]).collect::<Vec<_>>());
+            let points = Program::of(function).beside_jumps(&points, &plain)?;
+            Ok(match Formula::of(function) {
+                Some(formula) => Values::Of(formula, points),
+                None => Values::Sampled(Program::of(function).balls(&lifted(&points))?),
+            })
+        })?;
+        let degree = Program::of(function).degree().unwrap_or(f64::INFINITY);
+        Ok(interpolant.cut_to(degree as usize)?.over(function.own_interval()))
     }
 
-    fn through(x: &[f64], y: impl Iterator<Item = Double>) -> Result<Self> {
+    /// `values` is given the indices of the points in Leja's order.
+    fn through(x: &[f64], values: impl FnOnce(&[usize]) -> Result<Values>) -> Result<Self> {
         let span = Interval::spanning(x);
         let map = exact_map(span);
         let capacity = span.radius() / map.scale / 2.0;
-        let row =
-            |(&x, y): (&f64, Double)| Row { t: map.to_t(x), residual: y, product: Double::ONE };
-        let mut rows: Vec<Row> = x.iter().zip(y).map(row).collect();
-        let (mut nodes, mut coefficients) = (Vec::new(), Vec::new());
         let task = Task::start("interpolating", x.len());
-        let size = |row: &Row| (row.product.high.abs(), map.to_x(row.t).abs());
+        // Each point that has yet to be matched, with the next polynomial of the basis there.
+        let mut rows: Vec<_> = x.iter().enumerate().map(|(i, &x)| (i, map.to_t(x), 1.0_f64)).collect();
+        let mut order = Vec::with_capacity(x.len());
+        let size = |row: &(usize, f64, f64)| (row.2.abs(), x[row.0].abs());
         while let Some(best) =
             (0..rows.len()).reduce(|i, j| if size(&rows[j]) > size(&rows[i]) { j } else { i })
         {
             task.advance(1)?;
-            let pivot = rows.swap_remove(best);
-            let coefficient = if pivot.residual == Double::ZERO {
-                Double::ZERO
-            } else {
-                pivot.residual / pivot.product
-            };
-            vectorised(
-                #[inline(always)]
-                || {
-                    let inverse = Double::from(capacity).recip();
-                    for row in &mut rows {
-                        let (before, part) = (row.residual, coefficient * row.product);
-                        let after = before - part;
-                        // Data from a polynomial of lower degree must leave no trace.
-                        row.residual = if after.high.abs() <= 1e-30 * part.high.abs() {
-                            Double::ZERO
-                        } else {
-                            after
-                        };
-                        row.product *= Double::sum(row.t, -pivot.t) * inverse;
-                    }
-                },
-            );
-            nodes.push(pivot.t);
-            coefficients.push(coefficient);
+            let (index, pivot, product) = rows.swap_remove(best);
+            rows.iter_mut().for_each(|row| row.2 *= (row.1 - pivot) / product.abs().max(f64::MIN_POSITIVE));
+            order.push(index);
         }
-        Self::from_precise(&Basis::newton(&nodes, capacity, map, span), coefficients)
+        let data = Data { x: order.iter().map(|&i| x[i]).collect(), values: values(&order)? };
+        let nodes: Vec<f64> = data.x[..x.len() - 1].iter().map(|&x| map.to_t(x)).collect();
+        Self::made(Basis::newton(&nodes, capacity, map, span), Recipe::Interpolant(data), &[])
     }
 }
 
-/// The function's values. Where a point is at a jump, it stays on the side that a call gives.
-fn samples(x: &[f64], function: &dyn Function) -> Result<Vec<Precise>> {
-    let plain = function.sample(x)?;
-    check(x, &plain)?;
-    let tolerance = 1e-10 * largest(&plain);
-    let choose = |(precise, plain): (Precise, f64)| match (precise.value.high - plain).abs()
-        + precise.error
-        <= tolerance
-    {
-        true => precise,
-        false => Precise { value: plain.into(), error: f64::EPSILON * plain.abs() },
-    };
-    Ok(function.precisely(&lifted(x))?.into_iter().zip(plain).map(choose).collect())
+impl Data {
+    /// The coefficients in Newton's `basis`.
+    pub fn coefficients<T: Real>(&self, basis: &Basis, shaken: Shaken) -> Result<Vec<T>> {
+        afford::<T>(4.0 * (self.x.len() as f64).powi(2))?;
+        let mut residuals = match &self.values {
+            Values::Given(y) => {
+                let unit = Extended::power_of_two(4 - i64::from(T::BITS));
+                let ball = |&y: &f64| Ball { mid: shaken.given::<T>(y), radius: unit * y.abs() };
+                shaken.within(y.iter().map(ball))
+            }
+            Values::Sampled(balls) => shaken.within(balls.iter().map(|ball| ball.converted())),
+            Values::Of(formula, points) => shaken.within(values(formula, points)?),
+        };
+        let t: Vec<T> = self.x.iter().map(|&x| basis.map().to_t(x).into()).collect();
+        let mut products = vec![T::ONE; t.len()];
+        let task = Task::start("interpolating", t.len());
+        for (k, row) in basis.terms().iter().enumerate() {
+            task.advance(1)?;
+            let coefficient = if residuals[k] == T::ZERO { T::ZERO } else { residuals[k] / products[k] };
+            let (inverse, trace) = (T::from(row.a).recip(), 1.0.scaled(1 - i64::from(T::BITS)));
+            T::vectorised(
+                #[inline(always)]
+                || {
+                    for i in k + 1..t.len() {
+                        let part = coefficient * products[i];
+                        let rest = residuals[i] - part;
+                        // Data from a polynomial of lower degree must leave no trace.
+                        let is_trace = !T::UNBOUNDED
+                            && shaken == Shaken::Not
+                            && rest.to_f64().abs() <= 32.0 * trace * part.to_f64().abs();
+                        residuals[i] = if is_trace { T::ZERO } else { rest };
+                        products[i] *= (t[i] - t[k]) * inverse;
+                    }
+                },
+            );
+            residuals[k] = coefficient;
+        }
+        let last = t.len() - 1;
+        if residuals[last] != T::ZERO {
+            residuals[last] = residuals[last] / products[last];
+        }
+        Ok(residuals)
+    }
+}
+
+/// A formula's values. One that `T` cannot find, being out of its range, is taken from `f64`.
+fn values<T: Real>(formula: &Formula, points: &[f64]) -> Result<Vec<Ball<T>>> {
+    let mut balls = Program::of(formula).balls::<T>(&lifted(points))?;
+    for (ball, &x) in balls.iter_mut().zip(points) {
+        if ball.is_undefined() || !ball.radius.is_finite() {
+            let value = formula.at(x)?;
+            *ball = Ball { mid: value.into(), radius: (f64::EPSILON * value.abs()).into() };
+        }
+    }
+    Ok(balls)
 }
 
 /// A map of the interval to about [−1, 1] that rounds none of its points.

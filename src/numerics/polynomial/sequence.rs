@@ -26,14 +26,14 @@ pub(crate) struct Sequence<T> {
 
 impl<T: Real> Sequence<T> {
     pub fn of_basis(basis: &Basis) -> Self {
-        let terms = basis.terms().iter();
+        let terms = basis.terms_in::<T>();
         Self {
             centre: basis.map().origin(),
             scale: basis.map().scale,
             constant: basis.constant().into(),
-            a: terms.clone().map(|row| row.a.into()).collect(),
-            b: terms.clone().map(|row| row.b.into()).collect(),
-            c: terms.map(|row| row.c.into()).collect(),
+            a: terms.iter().map(|row| row.a).collect(),
+            b: terms.iter().map(|row| row.b).collect(),
+            c: terms.iter().map(|row| row.c).collect(),
         }
     }
 

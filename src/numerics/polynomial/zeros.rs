@@ -1,32 +1,31 @@
 //! All complex zeros of a polynomial in its own basis and variable t, by Aberth's iteration.
 //!
-//! Each sweep takes O(d²). The polynomial is evaluated first in `f64` and then in double-double, so
-//! that even ill-conditioned zeros are those of the coefficients as they stand.
-//! Bini, Numer. Algorithms 13 (1996).
+//! Each sweep takes O(d²). Bini, Numer. Algorithms 13 (1996).
 
 use std::f64::consts::TAU;
 
 use nalgebra::Complex;
 
+use super::values::Expansion;
 use super::{Polynomial, Terms};
+use crate::numerics::Result;
+use crate::numerics::enclosure::Extended;
 use crate::numerics::monitor::checkpoint;
-use crate::numerics::real::{Double, Real, vectorised};
-use crate::numerics::{Error, Result};
+use crate::numerics::real::Real;
 
+/// A zero of multiplicity m gains only a share 2/m of its distance in a sweep.
 const MAX_SWEEPS: usize = 2000;
 
-/// p and p′ at a point, and Σ |c_k p_k| there, all divided by one power of 2.
+/// A step below this share of a zero no longer changes it.
+const STILL: f64 = 1e-15;
+
+/// p and p′ at a point, and the rounding error of p, all divided by one power of 2.
 pub struct Local {
     pub value: Complex<f64>,
     pub slope: Complex<f64>,
-    pub size: f64,
-}
-
-impl Local {
-    /// Whether moving each coefficient by this share of itself could make the value 0.
-    pub fn vanishes(&self, rounding: f64) -> bool {
-        self.value.l1_norm() <= rounding * self.size
-    }
+    pub error: f64,
+    /// That power.
+    pub unit: Extended,
 }
 
 /// a/b, without the squares that would leave the range.
@@ -35,61 +34,50 @@ pub fn ratio(a: Complex<f64>, b: Complex<f64>) -> Complex<f64> {
     (a / size) / (b / size)
 }
 
-impl Polynomial {
+impl<T: Real> Expansion<T> {
     /// The forward recurrence at t = `re` + i·`im`, on the parts of p_k and p′_k.
-    pub(super) fn local<T: Real>(&self, re: T, im: f64) -> Local {
-        vectorised(
+    pub fn local(&self, re: T, im: f64) -> Local {
+        /// The size at which the parts are scaled back to 1.
+        const LARGE: f64 = 1e20;
+        T::vectorised(
             #[inline(always)]
             || {
-                let (mut previous, mut current) =
-                    ([T::ZERO; 4], [T::ONE, T::ZERO, T::ZERO, T::ZERO]);
-                let mut sum = [T::from_double(self.precise[0]), T::ZERO, T::ZERO, T::ZERO];
-                let (im, mut size) = (T::from(im), self.rounded[0].abs());
-                for (&Terms { a, b, c }, &coefficient) in
-                    self.basis.terms().iter().zip(&self.precise[1..])
-                {
-                    let (shifted, inverse, [p, q, r, s]) =
-                        (re - b.into(), T::from(a).recip(), current);
-                    let (first, second) = ([p, q, r, s], [-q, p, -s, r]);
-                    let extra = [T::ZERO, T::ZERO, p, q];
+                let (mut previous, mut current) = ([T::ZERO; 4], [T::ONE, T::ZERO, T::ZERO, T::ZERO]);
+                let mut sum = [self.coefficients[0], T::ZERO, T::ZERO, T::ZERO];
+                let (im, mut error, mut scaled_by) = (T::from(im), self.errors[0], 0);
+                let size = |parts: &[T; 4]| Extended::of(parts[0]).abs() + Extended::of(parts[1]).abs();
+                let reach = Extended::of(re).abs() + Extended::of(im).abs();
+                for (k, &Terms { a: inverse, b, c }) in self.rows.iter().enumerate() {
+                    let (shifted, [p, q, r, s]) = (re - b, current);
+                    let [near, far] = [b, c].map(|term| Extended::of(term).abs());
+                    let terms = (reach + near) * size(&current) + far * size(&previous);
+                    let terms = terms * Extended::of(inverse).abs();
+                    let (second, extra) = ([-q, p, -s, r], [T::ZERO, T::ZERO, p, q]);
                     for i in 0..4 {
-                        let next = shifted * first[i]
-                            + im * second[i]
-                            + (extra[i] - previous[i] * c.into());
-                        (previous[i], current[i]) = (first[i], next * inverse);
-                        sum[i] += current[i] * T::from_double(coefficient);
+                        let next = shifted * current[i] + im * second[i] + (extra[i] - previous[i] * c);
+                        (previous[i], current[i]) = (current[i], next * inverse);
+                        sum[i] += current[i] * self.coefficients[k + 1];
                     }
-                    let magnitude = current[0].to_f64().abs() + current[1].to_f64().abs();
-                    size += coefficient.high.abs() * magnitude;
-                    if magnitude > 1e20 {
-                        let power = -magnitude.exponent();
-                        [previous, current, sum] = [previous, current, sum]
-                            .map(|parts| parts.map(|part| part.scaled(power)));
-                        size = size.scaled(power);
+                    error = error + self.errors[k + 1] * terms;
+                    if !T::UNBOUNDED && terms > LARGE.into() {
+                        let power = -terms.to_f64().exponent();
+                        [previous, current, sum] =
+                            [previous, current, sum].map(|parts| parts.map(|part| part.scaled(power)));
+                        (error, scaled_by) = (error * Extended::power_of_two(power), scaled_by - power);
                     }
                 }
-                let [p, q, r, s] = sum.map(T::to_f64);
-                Local { value: Complex::new(p, q), slope: Complex::new(r, s), size }
+                let sum = sum.map(Extended::of);
+                let unit = sum.iter().fold(error, |most, part| most.max(part.abs()));
+                let [p, q, r, s] = sum.map(|part| (part / unit).to_f64());
+                let (value, slope) = (Complex::new(p, q), Complex::new(r, s));
+                let error = (error / unit).to_f64();
+                Local { value, slope, error, unit: unit * Extended::power_of_two(scaled_by) }
             },
         )
     }
 
-    /// The zeros in t. The leading coefficient must not be 0.
-    pub(super) fn complex_zeros(&self) -> Result<Vec<Complex<f64>>> {
-        let mut zeros = self.guesses();
-        // Whatever the first stage leaves unfinished, the second takes on.
-        self.aberth::<f64>(&mut zeros)?;
-        if self.aberth::<Double>(&mut zeros)? {
-            return Ok(zeros);
-        }
-        Err(Error::Inaccurate("the search for the roots did not converge".into()))
-    }
-
-    /// Improves the zeros until each has stopped moving or is lost in rounding, and tells whether
-    /// all have.
-    fn aberth<T: Real>(&self, zeros: &mut [Complex<f64>]) -> Result<bool> {
-        let rounding = (8.0 * self.degree() as f64).scaled(-i64::from(T::BITS));
-        let mut moving: Vec<usize> = (0..zeros.len()).collect();
+    /// Improves the zeros that are `moving`, until each has stopped or is lost in rounding.
+    pub fn aberth(&self, zeros: &mut [Complex<f64>], mut moving: Vec<usize>) -> Result<()> {
         for _ in 0..MAX_SWEEPS {
             let mut still_moving = Vec::new();
             for i in moving {
@@ -100,24 +88,23 @@ impl Polynomial {
                 let repulsion: Complex<f64> =
                     others.map(|other| (z - other).inv()).filter(|push| push.is_finite()).sum();
                 let step = ratio(local.value, local.slope - local.value * repulsion);
-                if step.is_finite() && !local.vanishes(rounding) {
+                if step.is_finite() && local.value.l1_norm() > local.error {
                     zeros[i] -= step;
-                    if step.l1_norm() > 1e-15 * z.l1_norm() {
+                    if step.l1_norm() > STILL * z.l1_norm() {
                         still_moving.push(i);
                     }
                 }
             }
-            if still_moving.is_empty() {
-                return Ok(true);
-            }
             moving = still_moving;
         }
-        Ok(false)
+        Ok(())
     }
+}
 
+impl Polynomial {
     /// Points on ellipses about the basis's interval, with the sizes that the upper convex hull of
     /// the logarithms of the monic coefficients predicts.
-    fn guesses(&self) -> Vec<Complex<f64>> {
+    pub(super) fn guesses(&self, sizes: impl Iterator<Item = Extended>) -> Vec<Complex<f64>> {
         let (terms, degree) = (self.basis.terms(), self.degree());
         let (centre, capacity) = match self.basis.interval() {
             Some(on) => {
@@ -131,8 +118,8 @@ impl Polynomial {
         });
         let logs: Vec<f64> = std::iter::once(0.0)
             .chain(leads)
-            .zip(&self.rounded)
-            .map(|(lead, c)| lead + c.abs().ln())
+            .zip(sizes)
+            .map(|(lead, size)| lead + size.ln())
             .collect();
         let mut radii = Vec::with_capacity(degree);
         let mut k = degree;

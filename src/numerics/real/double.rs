@@ -53,6 +53,16 @@ impl Real for Double {
     const BITS: u32 = 104;
     const COST: f64 = 25.0;
 
+    #[inline(always)]
+    fn from_double(value: Double) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn to_double(self) -> Double {
+        self
+    }
+
     fn scaled(self, power: i64) -> Self {
         Self { high: self.high.scaled(power), low: self.low.scaled(power) }
     }
@@ -80,10 +90,6 @@ impl Real for Double {
     #[inline(always)]
     fn pow(self, exponent: Self) -> Self {
         Double::pow(self, exponent)
-    }
-
-    fn erf(self) -> Self {
-        if self.high.abs() <= 4.0 { Double::erf(self) } else { super::series::erf(self) }
     }
 
     fn exponent(self) -> i64 {

@@ -2,7 +2,7 @@
 //! once and run with as many digits as its input needs.
 
 mod double;
-mod series;
+pub(crate) mod series;
 mod transcendental;
 mod wide;
 
@@ -54,6 +54,13 @@ pub trait Real:
     #[inline(always)]
     fn from_double(value: Double) -> Self {
         Self::from(value.high) + Self::from(value.low)
+    }
+
+    /// The nearest [`Double`].
+    #[inline(always)]
+    fn to_double(self) -> Double {
+        let high = self.to_f64();
+        Double { high, low: if high.is_finite() { (self - high.into()).to_f64() } else { 0.0 } }
     }
 
     /// This number times 2^`power`.

@@ -119,19 +119,6 @@ impl Double {
         }
     }
 
-    /// The error function. Past 4 it has 24 digits or more.
-    #[inline(always)]
-    pub fn erf(self) -> Self {
-        if self.high.abs() > 4.0 {
-            return Self::sum(1.0, -libm::erfc(self.high.abs())).times(self.high.signum());
-        }
-        let (square, mut series) = (self * self, Self::ONE);
-        for k in (1..24 + (20.0 * self.high.abs()) as u32).rev() {
-            series = series * square / Self::from(f64::from(k) + 0.5) + 1.0;
-        }
-        self.times(2.0) * series * (-square).exp() / Self::PI.sqrt()
-    }
-
     /// The angle of the point (`x`, `self`).
     #[inline(always)]
     pub fn atan2(self, x: Self) -> Self {

@@ -1,0 +1,183 @@
+//! The part of an integral next to a singularity, or towards infinity.
+//!
+//! It is sampled in rings that change by a ratio of 4. If they die out, the rest is bounded. If not,
+//! they are followed as far as numbers reach and then extrapolated: near a power of x, times
+//! logarithms or smooth factors, their integrals are a sum of geometric sequences.
+
+use super::layout::{Approach, RING, is_literal_at};
+use super::limit::{RINGS, is_growing, limit};
+use super::panel::{Kind, Panel};
+use super::refinement::Refiner;
+use crate::number;
+use crate::numerics::enclosure::{Extended, NEAREST, ORDER, Precision, Rounding, Span};
+use crate::numerics::real::{Double, Real, largest};
+use crate::numerics::{Error, Interval, Result};
+
+/// The rings that are sampled before the rest of a finite approach is looked at again.
+const RINGS_AT_ONCE: usize = 4;
+
+/// The share of a singular point at which its rings are extrapolated. The error of its place is
+/// then 1e-13 of their distance from it.
+const EXTRAPOLATED: f64 = 1.0 / (1u64 << 56) as f64;
+
+/// The share of rounding noise at which the rings of a sampled function are extrapolated.
+const NOISY: f64 = 1e-6;
+
+/// Past this, a tail that nears the bottom of the range of numbers follows a power of x.
+const ALGEBRAIC: f64 = 1e100;
+
+/// Whether an approach has come so close to its limit that the rings behind it can be extrapolated.
+pub fn is_close(rest: Approach, on: Interval) -> bool {
+    let unit = if on.is_finite() { on.radius() } else { rest.centre.high.abs().max(1.0) };
+    rest.after(-RINGS).offset.high.abs() < unit / 2.0
+}
+
+/// The panels of an approach, in order. The last of them may be open still.
+pub fn follow(refiner: &Refiner, mut rest: Approach) -> Result<Vec<Panel>> {
+    let mut panels: Vec<Panel> = Vec::new();
+    // The rings that lead to something that matters.
+    let mut needed = 0;
+    let last = loop {
+        let ring = match refiner.panel(rest.until(rest.after(1))) {
+            Err(overflow @ Error::Overflow(_)) => break extrapolated(refiner, rest, Some(overflow))?,
+            ring => ring?,
+        };
+        let amount = refiner.size(&ring) + refiner.weighed(&ring, ring.slack + ring.noise.into());
+        let is_last = is_last(refiner, &ring, rest.after(1))?;
+        panels.push(ring);
+        (rest, needed) = (rest.after(1), needed - 1);
+        if amount <= refiner.negligible && needed < 0 {
+            match revival(refiner, rest)? {
+                Some(rings) => needed = rings,
+                None => break stretch(rest, Kind::Faded(rest), amount.into()),
+            }
+        } else if is_last {
+            break extrapolated(refiner, rest, None)?;
+        } else if panels.len() >= RINGS_AT_ONCE && needed < 0 {
+            break match rest.is_outward {
+                true => open(rest),
+                false => refiner.panel(rest.span()).unwrap_or_else(|_| open(rest)),
+            };
+        }
+    };
+    panels.push(last);
+    if (rest.offset.high < 0.0) == rest.is_outward {
+        panels.reverse();
+    }
+    Ok(panels)
+}
+
+pub fn open(rest: Approach) -> Panel {
+    stretch(rest, Kind::Open(rest), Extended::INFINITY)
+}
+
+fn stretch(rest: Approach, kind: Kind, slack: Extended) -> Panel {
+    let span = if rest.is_outward { rest.until(rest.after(1)) } else { rest.span() };
+    Panel::unsampled(span, kind, Extended::ZERO, slack)
+}
+
+/// Whether to stop sampling after this `ring`.
+fn is_last(refiner: &Refiner, ring: &Panel, rest: Approach) -> Result<bool> {
+    let distance = rest.offset.high.abs();
+    if rest.is_outward {
+        let is_vanishing = ring.size > 0.0 && ring.height < NEAREST.into() && distance > ALGEBRAIC;
+        return Ok(rest.rings_left(refiner.program) < 1 || is_vanishing && refiner.emphasis.is_none());
+    }
+    let is_noisy = !refiner.program.sampled().is_empty() && ring.noise > NOISY * ring.size;
+    let is_near = distance < (EXTRAPOLATED * rest.centre.high.abs()).max(NEAREST);
+    Ok(!rest.span().is_divisible()
+        || is_noisy
+        || is_near && ceiling(refiner, ring, rest)?.is_none())
+}
+
+/// |f| at the limit, if f rises towards it but may stay finite: the singularity then lies just
+/// beyond. Where the limit is not known exactly, a tiny constant in f is taken to mean this.
+fn ceiling(refiner: &Refiner, ring: &Panel, rest: Approach) -> Result<Option<f64>> {
+    let highest = largest(&ring.values);
+    if rest.centre.low != 0.0 {
+        return Ok(is_literal_at(refiner.program, rest.centre).then_some(highest));
+    }
+    let value = refiner.program.value(rest.centre, NOISY)?;
+    Ok(Some(value.mid.high.abs()).filter(|&height| value.is_within(NOISY) && height >= highest))
+}
+
+/// The number of rings up to the first in which the function matters again, if there is one.
+///
+/// Once it has died out, what is lost to rounding or overflow counts as 0. No precision could follow
+/// (1 − erf x)·e^(10x) all the way.
+fn revival(refiner: &Refiner, rest: Approach) -> Result<Option<i32>> {
+    let rounding = if refiner.negligible > 0.0 { Rounding::Nearest } else { Rounding::Outwards };
+    let mut stretches = vec![[0, rest.rings_left(refiner.program)]];
+    while let Some([first, last]) = stretches.pop().filter(|[first, last]| first < last) {
+        let span = rest.after(first).until(rest.after(last));
+        if !refiner.matters(&refiner.bounded(span, rounding)) {
+            continue;
+        }
+        if last > first + 1 {
+            let middle = first.midpoint(last);
+            stretches.extend([[middle, last], [first, middle]]);
+        } else if rounding == Rounding::Outwards || shows_life(refiner, span)? {
+            return Ok(Some(first));
+        }
+    }
+    Ok(None)
+}
+
+fn shows_life(refiner: &Refiner, span: Span) -> Result<bool> {
+    let survey = refiner.survey(span, Precision::Double)?;
+    let samples = survey.values[1..=ORDER].iter().filter(|value| !value.is_undefined());
+    let is_lost = samples.clone().any(|value| !value.radius.is_finite());
+    let shown = samples.map(|value| value.range().least()).fold(Extended::ZERO, Extended::max);
+    let hidden = if is_lost && !survey.slack.is_finite() { Extended::ZERO } else { survey.slack };
+    let height = shown + hidden;
+    Ok(refiner.matters(&Panel::unsampled(span, Kind::Bounded, height, height * span.width())))
+}
+
+/// The panel for all the rest. An `overflow` is what stopped the rings, if anything did.
+fn extrapolated(refiner: &Refiner, rest: Approach, overflow: Option<Error>) -> Result<Panel> {
+    let names = refiner.names;
+    if let Some(overflow) = overflow.filter(|_| rest.is_outward || !is_close(rest, refiner.on)) {
+        return Err(if grows_to_the_end(refiner, rest)? { names.diverges(rest) } else { overflow });
+    }
+    let exacting = Refiner { negligible: 0.0, emphasis: None, budget: refiner.budget.clone(), ..*refiner };
+    let ring = |k: i32| exacting.sampled(rest.after(-k).until(rest.after(-k - 1)), Precision::Double);
+    let rings = (0..RINGS).map(ring).collect::<Result<Vec<_>>>()?;
+    let mut sums = vec![Double::ZERO];
+    rings.iter().for_each(|ring| sums.insert(0, sums[0] - ring.integral));
+    let (integral, error) = limit(&sums);
+    let ratio = (rings[0].size / rings[2].size).sqrt();
+    let power = (-ratio.log(RING) - 1.0).min(0.0);
+    if !rest.is_outward && let Some(ceiling) = ceiling(refiner, &rings[0], rest)? {
+        // The share of the extrapolation that lies above the ceiling, and so is not there.
+        let excess = (largest(&rings[0].values) / ceiling).powf(power.abs().recip() - 1.0);
+        if is_growing(ratio) || excess * integral.high.abs() > 1e3 * refiner.negligible {
+            return Err(Error::Inaccurate(format!(
+                "{} cannot be found accurately: {} is finite at x = {}, but has a singularity too \
+                 close to that to be told apart; change the variable",
+                names.integral,
+                names.function,
+                number::rounded(rest.limit(), 6)
+            )));
+        }
+    }
+    if is_growing(ratio) {
+        return Err(match grows_to_the_end(refiner, rest)? {
+            true => names.diverges(rest),
+            false => names.unresolved("does not settle within the range of numbers", rest.limit()),
+        });
+    }
+    let unresolved: f64 = rings.iter().map(|ring| ring.roughness().to_f64()).sum();
+    let (size, misfit) = (integral.high.abs(), error.to_f64() + unresolved);
+    Ok(Panel { integral, size, misfit, ..stretch(rest, Kind::Extrapolated(rest, power), Extended::ZERO) })
+}
+
+/// Whether |f| times the distance, which is about the integral over a ring, is no smaller at the
+/// furthest ring that numbers reach than it is before `rest`.
+fn grows_to_the_end(refiner: &Refiner, rest: Approach) -> Result<bool> {
+    if rest.rings_left(refiner.program) < 1 || !refiner.program.sampled().is_empty() {
+        return Ok(true);
+    }
+    let amount = |at: Approach| Ok::<_, Error>(refiner.program.size_at(at.edge())? * at.offset.high.abs());
+    let furthest = rest.after(rest.rings_left(refiner.program));
+    Ok(amount(furthest)? * 2.0 >= amount(rest.after(-1))?)
+}

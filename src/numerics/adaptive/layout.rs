@@ -1,0 +1,184 @@
+//! Where an interval is cut: at first, in the middle of a span, and on the way to a limit.
+
+use super::Landmarks;
+use crate::numerics::enclosure::{NEAREST, Precision, Program, Span};
+use crate::numerics::real::{Double, Real};
+use crate::numerics::{Interval, Result};
+
+/// The furthest that a function is followed towards infinity.
+const FURTHEST: f64 = 1e290;
+
+/// The same for a sampled one. Past it, x/(1 + x⁴) drops to 0 only because x⁴ overflows.
+const FURTHEST_SAMPLED: f64 = 1e60;
+
+/// The ratio of the ends of a ring, as seen from the point that it surrounds.
+pub const RING: f64 = 4.0;
+
+/// A span whose ends are further apart than this ratio is cut at their geometric mean.
+const WIDE: f64 = 1024.0;
+
+/// An end may be this many roundings from the number that it was meant to be, as `pi/2` is.
+const END_ROUNDINGS: f64 = 4.0;
+
+/// A constant below this share of an end spells out a gap as small as the rounding of that end.
+const LITERAL: f64 = 1e-12;
+
+/// The spans, of 32 points each, into which a sampled function is cut before anything is judged,
+/// and the same for one whose every value is an integral.
+const SCANS: [usize; 2] = [256, 8];
+
+/// The octaves around its origin over which an infinite interval is scanned.
+const SCANNED_OCTAVES: [f64; 2] = [-20.0, 60.0];
+
+/// The stretch from `centre` + `offset` to a point that is only approached: infinity if
+/// `is_outward`, and otherwise the centre.
+#[derive(Clone, Copy, Debug)]
+pub struct Approach {
+    pub centre: Double,
+    pub offset: Double,
+    pub is_outward: bool,
+}
+
+impl Approach {
+    /// The approach to the only anchor of a span.
+    pub fn within(span: Span) -> Option<Self> {
+        let side = usize::from(span.anchored[1]);
+        let (centre, offset) = (span.ends[side], span.ends[1 - side] - span.ends[side]);
+        (span.anchored[0] != span.anchored[1]).then_some(Self { centre, offset, is_outward: false })
+    }
+
+    pub fn edge(self) -> Double {
+        self.centre + self.offset
+    }
+
+    /// The x that is approached.
+    pub fn limit(self) -> f64 {
+        if self.is_outward { f64::INFINITY.copysign(self.offset.high) } else { self.centre.high }
+    }
+
+    /// What is left after so many rings. A negative count goes back.
+    pub fn after(self, rings: i32) -> Self {
+        let factor = RING.powi(if self.is_outward { rings } else { -rings });
+        Self { offset: self.offset.times(factor), ..self }
+    }
+
+    /// The span from the edge to that of another approach.
+    pub fn until(self, other: Self) -> Span {
+        Span::between(self.edge(), other.edge())
+    }
+
+    /// All of an approach to the centre, as a span.
+    pub fn span(self) -> Span {
+        let is_upper = self.offset.high < 0.0;
+        Span { anchored: [!is_upper, is_upper], ..Span::between(self.centre, self.edge()) }
+    }
+
+    /// How many more rings can be sampled.
+    pub fn rings_left(self, program: &Program) -> i32 {
+        let furthest = if program.sampled().is_empty() { FURTHEST } else { FURTHEST_SAMPLED };
+        let log = match self.is_outward {
+            true => furthest.max(self.centre.high.abs()).ln() - self.offset.high.abs().ln(),
+            false => self.offset.high.abs().ln() - Span::shortest_at(self.centre).max(NEAREST).ln(),
+        };
+        (log / RING.ln()) as i32
+    }
+}
+
+/// An interval as finite spans, with an approach to each infinite end.
+pub struct Layout {
+    pub spans: Vec<Span>,
+    pub approaches: [Option<Approach>; 2],
+}
+
+impl Layout {
+    pub fn new(program: &Program, on: Interval) -> Result<Self> {
+        let limits = [on.lower(), on.upper()];
+        let origin = limits.into_iter().find(|end| end.is_finite()).unwrap_or(0.0);
+        let known = Landmarks::of_parts(program, on)?;
+        let mut cuts: Vec<(Double, bool)> = known.points().iter().map(|&x| (x, true)).collect();
+        if known.is_scanned() {
+            let is_costly = program.sampled().iter().any(|function| function.is_costly());
+            cuts.extend(scan(on, origin, SCANS[usize::from(is_costly)]).map(|x| (x.into(), false)));
+        }
+        if limits.iter().all(|end| end.is_infinite()) {
+            cuts.push((origin.into(), true));
+        }
+        cuts.sort_by(|a, b| a.0.high.total_cmp(&b.0.high).then(b.1.cmp(&a.1)));
+        let mut ends = [(Double::ZERO, true); 2];
+        let mut approaches = [None; 2];
+        for (side, way) in [-1.0_f64, 1.0].into_iter().enumerate() {
+            if limits[side].is_finite() {
+                ends[side].0 = meant_end(program, on, side)?;
+                continue;
+            }
+            let reach = cuts.iter().map(|cut| way * (cut.0.high - origin)).fold(0.0, f64::max);
+            // An edge that is no round number is unlikely to fall on a jump or a pole.
+            let offset = (way * 1.37 * reach.max(origin.abs()).max(1.0)).into();
+            let approach = Approach { centre: origin.into(), offset, is_outward: true };
+            (ends[side], approaches[side]) = ((approach.edge(), false), Some(approach));
+        }
+        cuts.retain(|cut| ends[0].0 < cut.0 && cut.0 < ends[1].0);
+        let mut cuts = [&[ends[0]], &cuts[..], &[ends[1]]].concat();
+        cuts.dedup_by_key(|cut| cut.0);
+        let span = |&[a, b]: &[(Double, bool); 2]| Span { ends: [a.0, b.0], anchored: [a.1, b.1] };
+        Ok(Self { spans: cuts.array_windows().map(span).collect(), approaches })
+    }
+}
+
+/// The cuts of a scan: even on a finite interval, and even in the logarithm on an infinite one.
+fn scan(on: Interval, origin: f64, count: usize) -> impl Iterator<Item = f64> {
+    let [nearest, furthest] = SCANNED_OCTAVES;
+    (1..count).flat_map(move |i| {
+        let share = i as f64 / count as f64;
+        let distance = (nearest + share * (furthest - nearest)).exp2();
+        let even = on.lower() * (1.0 - share) + on.upper() * share;
+        if on.is_finite() { [even; 2] } else { [origin - distance, origin + distance] }
+    })
+}
+
+/// Whether the program spells out a distance as small as the rounding of `x`, as 1 − x + 1e-16
+/// does at 1. A singularity that misses `x` by so little is then meant to.
+pub fn is_literal_at(program: &Program, x: Double) -> bool {
+    program.least_offset() <= LITERAL * x.high.abs()
+}
+
+/// An end, or the singularity that it misses only by rounding, as `sqrt(2)` does in √(2 − x²).
+fn meant_end(program: &Program, on: Interval, side: usize) -> Result<Double> {
+    let end = Double::from([on.lower(), on.upper()][side]);
+    let slack = (END_ROUNDINGS * f64::EPSILON * end.high.abs()).min(LITERAL * on.radius().abs());
+    if !slack.is_normal() || !program.may_be_singular() {
+        return Ok(end);
+    }
+    let around = Span::between(end + -slack, end + slack);
+    let found = program.singularities(around, &program.survey(around, Precision::Double)?)?;
+    let is_meant = |&x: &Double| (x < end) != (side == 0) || !is_literal_at(program, end);
+    Ok(found.into_iter().find(is_meant).unwrap_or(end))
+}
+
+/// The parts of a span between its `breaks`, which become anchors.
+pub fn cut_at(span: Span, breaks: &[Double]) -> Vec<Span> {
+    let mut parts = vec![span];
+    for &x in breaks {
+        let last = parts.pop().unwrap_or(span);
+        parts.extend(last.split(x, true));
+    }
+    parts
+}
+
+/// Two parts of a span: a ring and the rest, if it has one anchor, and otherwise two halves. 0 is
+/// made an anchor, since functions change their scale around it.
+pub fn halves(span: Span) -> [Span; 2] {
+    let [lower, upper] = span.ends.map(|end| end.high);
+    if lower < 0.0 && 0.0 < upper && (upper / -lower).ln().abs() < WIDE.ln() {
+        return span.split(Double::ZERO, true);
+    }
+    let (near, far) = (lower.abs().min(upper.abs()).max(1.0), lower.abs().max(upper.abs()));
+    if far > WIDE * near {
+        // Away from 0, the middle is no round number either.
+        return span.split((1.0137 * near.sqrt() * far.sqrt()).copysign(lower + upper).into(), false);
+    }
+    match Approach::within(span) {
+        Some(approach) => span.split(approach.after(1).edge(), false),
+        None => span.split(span.at(0.0137.into()), false),
+    }
+}
