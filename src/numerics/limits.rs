@@ -78,7 +78,13 @@ pub fn copy(numbers: &[f64], what: &str) -> Result<Vec<f64>> {
 /// Makes room for one more item, if the machine has it.
 #[inline]
 pub fn grow<T>(items: &mut Vec<T>, what: &str) -> Result<()> {
-    items.try_reserve(1).map_err(|_| out_of_memory(items.len() + 1, what))
+    grow_by(items, 1, what)
+}
+
+/// Makes room for `count` more items, if the machine has it.
+#[inline]
+pub fn grow_by<T>(items: &mut Vec<T>, count: usize, what: &str) -> Result<()> {
+    items.try_reserve(count).map_err(|_| out_of_memory(items.len() + count, what))
 }
 
 /// Fails unless `count` more numbers would fit in memory, before work that cannot report a lack.
