@@ -108,40 +108,57 @@ fn draw(call: &mut Call, one: impl Fn(&mut Stream) -> f64 + Sync) -> Result<Valu
 }
 
 fn concat(call: &mut Call) -> Result<Value> {
-    let parts = call.arguments.iter().map(|part| part.value.clone().plain());
+    // The parts are taken from the call, so that the first can grow in place.
+    let parts = call.arguments.drain(..).map(|part| part.value.plain());
     let parts = parts.collect::<Result<Vec<_>>>()?;
-    let is_flat = |part: &Value| {
-        part.as_number().is_some() || matches!(part, Value::Array(a) if !a.is_matrix())
-    };
-    if !parts.iter().all(is_flat) {
-        return concat_items(parts);
+    if parts.iter().any(|part| !matches!(part, Value::Array(_)) && part.as_number().is_none()) {
+        return joined_lists(parts);
     }
-    let vectors = call.arguments.iter().map(|part| part.to()).collect::<Result<Vec<Vector>>>()?;
-    let mut numbers =
-        limits::reserve(vectors.iter().map(|vector| vector.len()).sum(), "this vector")?;
-    vectors.iter().for_each(|vector| numbers.extend_from_slice(vector));
-    Ok(numbers.into())
+    let arrays = parts.into_iter().map(|part| part.to("a part"));
+    let mut arrays = arrays.collect::<Result<Vec<Array>>>()?;
+    if arrays.iter().any(Array::is_matrix) {
+        return stacked(arrays);
+    }
+    let rest: Vec<Vector> = arrays.iter().skip(1).map(|part| part.numbers().clone()).collect();
+    arrays.truncate(1);
+    arrays.pop().map_or(Ok(Vec::new().into()), |first| Ok(first.extended(&rest)?.into()))
 }
 
-/// Joins the rows of matrices, or the items of lists.
-fn concat_items(parts: Vec<Value>) -> Result<Value> {
-    let has_list =
-        parts.iter().any(|part| !matches!(part, Value::Array(_)) && part.as_number().is_none());
-    let footprint = |part: &Value| part.footprint() * if has_list { 3 } else { 1 };
-    limits::check_size(parts.iter().map(footprint).sum::<usize>() as f64, "this result")?;
-    let items = parts.into_iter().flat_map(|part| match part {
-        Value::List(list) => list.items().to_vec(),
-        Value::Array(array) if array.is_matrix() || has_list || array.len() == 0 => {
-            (0..array.len()).map(|index| array.item(index)).collect()
-        }
-        single => vec![single],
-    });
-    match (has_list, items.collect()) {
-        (true, items) => Ok(Value::List(List::new(items)?)),
-        (false, rows) => Some(Value::pack(rows)?)
-            .filter(|packed| matches!(packed, Value::Array(_)))
-            .ok_or_else(|| Diagnostic::new("the rows to stack must all have the same length")),
+/// The rows of matrices, and vectors as rows. Empty parts add nothing.
+fn stacked(mut parts: Vec<Array>) -> Result<Value> {
+    parts.retain(|part| part.len() > 0);
+    let size = |part: &Array| if part.is_matrix() { part.size() } else { (1, part.len()) };
+    let Some((_, columns)) = parts.first().map(size) else { return Ok(Vec::new().into()) };
+    if parts.iter().any(|part| size(part).1 != columns) {
+        return Err(Diagnostic::new("the rows to stack must all have the same length"));
     }
+    let rows: usize = parts.iter().map(|part| size(part).0).sum();
+    limits::check_size(rows as f64 * columns.max(1) as f64, "this matrix")?;
+    let mut numbers: Vec<f64> = limits::reserve(rows * columns, "this matrix")?;
+    for column in 0..columns {
+        for part in &parts {
+            let height = size(part).0;
+            numbers.extend_from_slice(&part.numbers()[column * height..][..height]);
+        }
+    }
+    Ok(Array::new(Shape::matrix(rows, columns), numbers).into())
+}
+
+fn joined_lists(parts: Vec<Value>) -> Result<Value> {
+    let mut joined = List::new(Vec::new())?;
+    for part in parts {
+        joined = match part {
+            Value::List(list) if joined.items().is_empty() => list,
+            Value::List(list) => joined.extended(list.items().to_vec())?,
+            Value::Array(array) => {
+                let footprint = array.len() * Value::Nothing.footprint() + array.numbers().len();
+                limits::check_size(footprint as f64, "this list")?;
+                joined.extended((0..array.len()).map(|index| array.item(index)).collect())?
+            }
+            single => joined.extended(vec![single])?,
+        };
+    }
+    Ok(Value::List(joined))
 }
 
 fn repeat(call: &mut Call) -> Result<Value> {

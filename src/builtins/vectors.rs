@@ -1,5 +1,7 @@
 //! Built-ins that measure and rearrange vectors.
 
+use std::collections::BTreeSet;
+
 use rand::seq::SliceRandom;
 use rayon::slice::ParallelSliceMut;
 
@@ -30,9 +32,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::function("argsort", "The indices that put a vector in ascending order.", argsort)
         .takes(VECTOR)
         .example("t = [3, 1, 2]; y = [30, 10, 20]\ny[argsort(t)]"),
-    Builtin::function("unique", "The distinct numbers, ascending.", unique)
-        .takes(VECTOR)
-        .example("unique([2, 1, 2])"),
+    Builtin::function("unique", "The distinct numbers or strings, ascending.", unique)
+        .takes(&[Parameter::required("v", "a vector, or a list of strings such as a text column")])
+        .example("unique([2, 1, 2]); unique([\"b\", \"a\", \"b\"])"),
     Builtin::function("reverse", "The elements from last to first.", |call| {
         Ok(rearranged(call.get("v")?, |v| v.reverse())?.into())
     })
@@ -112,7 +114,15 @@ fn argsort(call: &mut Call) -> Result<Value> {
 }
 
 fn unique(call: &mut Call) -> Result<Value> {
-    let mut numbers = sorted(call.get("v")?)?;
+    let argument = call.required("v")?;
+    if let Value::List(list) = &argument.value
+        && list.items().iter().any(|item| matches!(item, Value::Text(_)))
+    {
+        let words = list.items().iter().map(|item| item.to("each item of a list with text"));
+        let words: BTreeSet<String> = argument.blame(words.collect::<Result<_>>())?;
+        return Value::pack(words.into_iter().map(|word| Value::Text(word.into())).collect());
+    }
+    let mut numbers = sorted(argument.to()?)?;
     numbers.dedup_by(|a, b| ascending(a, b).is_eq());
     Ok(numbers.into())
 }

@@ -33,7 +33,7 @@ pub fn binary(operator: Operator, a: Value, b: Value) -> Result<Value> {
     }
     if let (Value::Text(a), Value::Text(b)) = (&a, &b) {
         return match operator {
-            Operator::Add => Value::text(&format!("{a}{b}")),
+            Operator::Add => Value::joined_text(a.clone(), b),
             _ if operator.is_logical() => Ok(scalar(operator, a.cmp(b) as i8 as f64, 0.0)),
             _ => Err(not_a_number(&Value::Text(a.clone()))),
         };
@@ -55,10 +55,19 @@ pub fn binary(operator: Operator, a: Value, b: Value) -> Result<Value> {
         (Operator::Power, Value::Array(a), _) if a.is_matrix() => power(a, &b),
         (Operator::Divide | Operator::Power, _, Value::Array(b)) if b.is_matrix() => {
             Err(Diagnostic::new("a matrix cannot be a divisor or an exponent")
+                .help("`./` and `.^` work element by element")
                 .help("`A \\ b` solves a system, and `inv(A)` is the inverse"))
         }
         _ => elementwise(operator, a, b),
     }
+}
+
+/// `.*`, `./` and `.^`, which differ from the plain operators only where there is a matrix or a row.
+pub fn dotted(operator: Operator, a: Value, b: Value) -> Result<Value> {
+    if a.polynomial().is_some() || b.polynomial().is_some() {
+        return binary(operator, a, b);
+    }
+    elementwise(operator, a.numeric()?, b.numeric()?)
 }
 
 /// A list of strings, such as a text column, against one string.
@@ -108,7 +117,7 @@ fn product(a: &Array, b: &Array) -> Result<Value> {
         let message =
             format!("cannot multiply {} by {}: the sizes do not match", a.describe(), b.describe());
         let advice = "the columns on the left must equal the rows on the right; `A'` transposes, \
-                      and `diag(w)*A` scales rows";
+                      `diag(w)*A` scales rows, and `.*` works element by element";
         return Err(Diagnostic::new(message).help(advice));
     }
     let product = Array::from(matrix::product(a.view(), b.view())?);
@@ -128,7 +137,8 @@ fn power(base: &Array, exponent: &Value) -> Result<Value> {
         _ => Err(Diagnostic::new(format!(
             "a matrix needs a whole power, not {}",
             exponent.describe()
-        ))),
+        ))
+        .help("`.^` raises each element")),
     }
 }
 

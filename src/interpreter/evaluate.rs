@@ -1,7 +1,7 @@
 //! Expressions.
 
 use super::execute::{Flow, Tail};
-use super::indexing::{self, Key, Keys};
+use super::indexing::{self, End, Key, Keys, Slice};
 use super::{Diagnostic, Interpreter, Result, Value, arithmetic, format, suggest};
 use crate::numerics::{Elementary, Operator};
 use crate::output::Output;
@@ -33,6 +33,9 @@ impl Interpreter<'_> {
             Bool(value) => Ok(Value::Bool(*value)),
             Text(text) => Ok(Value::Text(text.clone())),
             Format(pieces) => self.interpolate(pieces),
+            Dotted(operator, left, right) => {
+                arithmetic::dotted(*operator, self.operand(left)?, self.operand(right)?)
+            }
             Transpose(inner) => arithmetic::transpose(self.operand(inner)?),
             Solve(left, right) => {
                 let (solution, condition) =
@@ -126,6 +129,21 @@ impl Interpreter<'_> {
 
     fn index(&mut self, base: &Expr, subscripts: &[Subscript]) -> Result<Value> {
         let keys = self.keys(subscripts)?;
+        if let (ExprKind::Index(whole, first), Keys(second, None)) = (&base.kind, &keys) {
+            let (first, whole) = (self.keys(first)?, self.operand(whole)?);
+            return match (&whole, first) {
+                // `A[i][j]` is `A[i, j]`, which copies no row.
+                (Value::Array(matrix), Keys(row @ Key::Value(Value::Number(_)), None))
+                    if matrix.is_matrix() =>
+                {
+                    indexing::read(&whole, &Keys(row, Some(second.clone())))
+                }
+                (_, first) => {
+                    let part = indexing::read(&whole, &first).map_err(|e| e.at(&base.span))?;
+                    indexing::read(&part, &keys)
+                }
+            };
+        }
         match base.name().and_then(|name| self.variable(name)) {
             Some(value) => indexing::read(value, &keys),
             None => indexing::read(&self.operand(base)?, &keys),
@@ -146,14 +164,19 @@ impl Interpreter<'_> {
             Subscript::Value(value) => self.operand(value).map(Key::Value),
             Subscript::Slice { first, last, step } => {
                 let mut end = |end: &Option<Expr>| {
-                    end.as_ref().map(|end| self.number(end, "an index")).transpose()
+                    let read = |end: &Expr| {
+                        self.number(end, "an index").map(|at| End::new(at, end.begins_with_minus()))
+                    };
+                    end.as_ref().map(read).transpose()
                 };
-                Ok(Key::Slice(Box::new([end(first)?, end(last)?, end(step)?])))
+                let (first, last) = (end(first)?, end(last)?);
+                let step = step.as_ref().map_or(Ok(1.0), |step| self.number(step, "a step"))?;
+                Ok(Key::Slice(Box::new(Slice { first, last, step })))
             }
         }
     }
 
-    fn interpolate(&mut self, pieces: &[Piece]) -> Result<Value> {
+    pub(super) fn interpolate(&mut self, pieces: &[Piece]) -> Result<Value> {
         let mut text = String::new();
         for piece in pieces {
             match piece {

@@ -99,7 +99,7 @@ impl Interpreter<'_> {
         use StatementKind::*;
         match &statement.kind {
             Assign { name, subscripts, value } if subscripts.is_empty() => {
-                let value = self.operand(value)?;
+                let value = self.successor(name, value)?;
                 self.assign(name, value);
             }
             Assign { name, subscripts, value } => {

@@ -71,7 +71,7 @@ impl Interpreter<'_> {
             (Some(Pointwise::Binary(operator) | Pointwise::Extreme(operator)), Some([a, b])) => {
                 self.binary(operator, &a.value, &b.value)
             }
-            _ => self.bind_and_run(builtin, node, span),
+            _ => self.bind_and_run(builtin, node, span, None),
         }
     }
 

@@ -8,8 +8,45 @@ use crate::numerics::limits;
 #[derive(Clone)]
 pub enum Key {
     Value(Value),
-    /// The first index, the last and the step, where they are given.
-    Slice(Box<[Option<f64>; 3]>),
+    Slice(Box<Slice>),
+}
+
+/// A range of indices, whose ends may be left out.
+#[derive(Clone)]
+pub struct Slice {
+    pub first: Option<End>,
+    pub last: Option<End>,
+    pub step: f64,
+}
+
+#[derive(Clone, Copy)]
+pub struct End {
+    index: f64,
+    is_from_back: bool,
+}
+
+impl End {
+    /// Only a written minus counts from the back, so `v[0..k - 1]` is empty when k is 0. So is
+    /// `v[-k..]`, by the sign of −0.
+    pub fn new(index: f64, has_minus: bool) -> Self {
+        Self { index, is_from_back: has_minus && index.is_sign_negative() }
+    }
+
+    fn offset(self, len: usize) -> f64 {
+        if self.is_from_back { self.index + len as f64 } else { self.index }
+    }
+
+    fn position(self, len: usize, noun: &str) -> Result<usize> {
+        match self.offset(len) {
+            offset if (0.0..len as f64).contains(&offset) => Ok(offset as usize),
+            ..0.0 if !self.is_from_back => Err(out_of_range(self.index, len, noun).help(
+                "the end of a range counts from the back only if it begins with a minus sign, as \
+                 in `v[-k..]`",
+            )),
+            ..0.0 => Err(bad_index(self.index, len, noun)),
+            offset => Err(bad_index(offset, len, noun)),
+        }
+    }
 }
 
 /// The subscripts between one pair of brackets.
@@ -70,7 +107,7 @@ impl Key {
         match self {
             Self::Value(Value::Number(index)) => position(*index, len, noun).map(Selection::One),
             Self::Value(value) => listed(value, len, noun),
-            Self::Slice(ends) => run(**ends, len, noun),
+            Self::Slice(slice) => run(slice, len, noun),
         }
     }
 }
@@ -90,17 +127,21 @@ fn position(index: f64, len: usize, noun: &str) -> Result<usize> {
 
 #[cold]
 fn bad_index(index: f64, len: usize, noun: &str) -> Diagnostic {
-    let shown = number::exact(index);
     if index.fract() != 0.0 {
+        let shown = number::exact(index);
         return Diagnostic::new(format!("an index must be a whole number, but this is {shown}"))
             .help("`floor(a/b)` divides to a whole number");
     }
-    let error =
-        Diagnostic::new(format!("index {shown} is out of range for {}", counted(len, noun)));
+    let error = out_of_range(index, len, noun);
     match len {
         0 => error,
         _ => error.help(format!("indices start at 0, so the last is {}, or -1", len - 1)),
     }
+}
+
+fn out_of_range(index: f64, len: usize, noun: &str) -> Diagnostic {
+    let (index, all) = (number::exact(index), counted(len, noun));
+    Diagnostic::new(format!("index {index} is out of range for {all}"))
 }
 
 fn listed(value: &Value, len: usize, noun: &str) -> Result<Selection> {
@@ -121,24 +162,23 @@ fn listed(value: &Value, len: usize, noun: &str) -> Result<Selection> {
     }
 }
 
-fn run([first, last, step]: [Option<f64>; 3], len: usize, noun: &str) -> Result<Selection> {
-    let step = step.unwrap_or(1.0);
+fn run(&Slice { first, last, step }: &Slice, len: usize, noun: &str) -> Result<Selection> {
     if step == 0.0 || step.fract() != 0.0 {
         return Err(Diagnostic::new("the step between indices must be a whole number, and not 0"));
     }
-    let (start, end) = if step > 0.0 { (0.0, -1.0) } else { (-1.0, 0.0) };
+    let (front, back) = (End::new(0.0, false), End::new(-1.0, true));
+    let (start, end) = if step > 0.0 { (front, back) } else { (back, front) };
     let (first, last) = (first.unwrap_or(start), last.unwrap_or(end));
-    if let Some(end) = [first, last].into_iter().find(|end| end.fract() != 0.0) {
-        return Err(bad_index(end, len, noun));
+    if let Some(end) = [first, last].into_iter().find(|end| end.index.fract() != 0.0) {
+        return Err(bad_index(end.index, len, noun));
     }
-    let absolute = |end: f64| if end < 0.0 { end + len as f64 } else { end };
-    let count = ((absolute(last) - absolute(first)) / step).floor() + 1.0;
+    let count = ((last.offset(len) - first.offset(len)) / step).floor() + 1.0;
     if count <= 0.0 {
         return Ok(Selection::Run { first: 0, step: 1, count: 0 });
     }
-    position(last, len, noun)?;
+    last.position(len, noun)?;
     Ok(Selection::Run {
-        first: position(first, len, noun)?,
+        first: first.position(len, noun)?,
         step: step as isize,
         count: count as usize,
     })

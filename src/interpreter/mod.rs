@@ -7,6 +7,7 @@ mod evaluate;
 mod execute;
 mod formula;
 mod functions;
+mod growth;
 mod indexing;
 mod iteration;
 mod resolve;

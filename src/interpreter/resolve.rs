@@ -235,7 +235,7 @@ impl Resolver<'_> {
                 Piece::Text(_) => None,
             })),
             Unary(_, inner) | Transpose(inner) | Field(inner, _) => self.expression(inner),
-            Binary(_, left, right) | Solve(left, right) => {
+            Binary(_, left, right) | Dotted(_, left, right) | Solve(left, right) => {
                 self.expression(left)?;
                 self.expression(right)
             }

@@ -45,6 +45,7 @@ impl Interpreter<'_> {
     fn scalar_term(&self, expression: &Expr) -> Option<f64> {
         match &expression.kind {
             ExprKind::Unary(Elementary::Negate, operand) => Some(-self.scalar(operand)?),
+            ExprKind::Dotted(operator, a, b) => self.scalar_operation(*operator, a, b),
             ExprKind::Call(node) if !node.is_command => self.scalar_call(node),
             ExprKind::Index(base, subscripts) => self.scalar_element(base, subscripts),
             _ => None,
@@ -62,12 +63,18 @@ impl Interpreter<'_> {
     }
 
     fn scalar_element(&self, base: &Expr, subscripts: &[Subscript]) -> Option<f64> {
+        let (base, first, second) = match (&base.kind, subscripts) {
+            (ExprKind::Index(whole, row), [j]) if let [i] = &row[..] => (&**whole, i, Some(j)),
+            (_, [i]) => (base, i, None),
+            (_, [i, j]) => (base, i, Some(j)),
+            _ => return None,
+        };
         let Value::Array(array) = self.variable(base.name()?)? else { return None };
         let (rows, columns) = array.size();
         let index = |index: &Expr, len: usize| from_start(self.scalar(index)?, len);
-        let position = match (array.shape(), subscripts) {
-            (Shape::Vector, [Subscript::Value(i)]) => index(i, rows)?,
-            (Shape::Matrix { .. }, [Subscript::Value(i), Subscript::Value(j)]) => {
+        let position = match (array.shape(), first, second) {
+            (Shape::Vector, Subscript::Value(i), None) => index(i, rows)?,
+            (Shape::Matrix { .. }, Subscript::Value(i), Some(Subscript::Value(j))) => {
                 index(i, rows)? + rows * index(j, columns)?
             }
             _ => return None,

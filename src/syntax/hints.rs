@@ -9,11 +9,8 @@ use super::tree::{ArgumentNode, Expr, ExprKind, Name};
 use super::{Diagnostic, Source, Span, Token, TokenKind, open_brackets, tokens};
 
 /// Marks from other languages and from word processors, with their spelling here.
-const SPELLINGS: [(&str, &str, &str); 28] = [
+const SPELLINGS: [(&str, &str, &str); 25] = [
     ("**", "^", "powers are written with `^`"),
-    (".^", "^", "`^` already works element by element"),
-    (".*", "*", "`*` already works element by element on vectors"),
-    ("./", "/", "`/` already works element by element"),
     ("@", "*", "the matrix product is written `*`"),
     ("//", "#", "comments start with `#`"),
     ("&&", "and", "`&&` is written `and`"),

@@ -26,6 +26,7 @@ enum Level {
 #[derive(Clone, Copy)]
 enum Infix {
     Operator(Operator),
+    Dotted(Operator),
     Solve,
     Range,
     Step,
@@ -48,6 +49,9 @@ fn infix(text: &str) -> (Infix, Level, Level) {
         "-" => (Infix::Operator(Operator::Subtract), Level::Sum, Level::Product),
         "*" => (Infix::Operator(Operator::Multiply), Level::Product, Level::Sign),
         "/" => (Infix::Operator(Operator::Divide), Level::Product, Level::Sign),
+        ".*" => (Infix::Dotted(Operator::Multiply), Level::Product, Level::Sign),
+        "./" => (Infix::Dotted(Operator::Divide), Level::Product, Level::Sign),
+        ".^" => (Infix::Dotted(Operator::Power), Level::Power, Level::Power),
         "\\" => (Infix::Solve, Level::Product, Level::Sign),
         "^" => (Infix::Operator(Operator::Power), Level::Power, Level::Power),
         _ => (Infix::Step, Level::Step, Level::Sum),
@@ -178,7 +182,7 @@ impl Builder<'_> {
         let (span, text) = (self.span(&pair), pair.as_str());
         let kind = match pair.as_rule() {
             Rule::number => ExprKind::Number(number(&span)?),
-            Rule::string => ExprKind::Text(text[1..text.len() - 1].into()),
+            Rule::string => ExprKind::Text(text[1..text.len() - 1].to_owned().into()),
             Rule::r#true | Rule::r#false => ExprKind::Bool(text == "true"),
             Rule::name => ExprKind::Name(self.name(&pair)),
             Rule::group => self.expression(required(&mut parts(pair)))?.kind,
@@ -231,6 +235,7 @@ fn join(infix: Infix, left: Expr, right: Expr) -> Result<Expr> {
     let span = left.span.to(&right.span);
     let kind = match infix {
         Infix::Operator(operator) => ExprKind::Binary(operator, Box::new(left), Box::new(right)),
+        Infix::Dotted(operator) => ExprKind::Dotted(operator, Box::new(left), Box::new(right)),
         Infix::Solve => ExprKind::Solve(Box::new(left), Box::new(right)),
         Infix::Range if matches!(left.kind, ExprKind::Range(_)) => {
             return Err(Diagnostic::new("a range has two ends")

@@ -40,9 +40,9 @@ impl Token<'_> {
 
     /// Whether something must follow it, if need be on the next line.
     pub(crate) fn wants_more(&self) -> bool {
-        const JOINERS: [&str; 19] = [
-            "+", "-", "*", "/", "\\", "^", "==", "!=", "<", "<=", ">", ">=", "..", "=", ",", "and",
-            "or", "not", "else",
+        const JOINERS: [&str; 22] = [
+            "+", "-", "*", "/", "\\", "^", ".*", "./", ".^", "==", "!=", "<", "<=", ">", ">=",
+            "..", "=", ",", "and", "or", "not", "else",
         ];
         JOINERS.contains(&self.text)
     }

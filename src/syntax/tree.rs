@@ -65,11 +65,13 @@ pub struct Expr {
 pub enum ExprKind {
     Number(f64),
     Bool(bool),
-    Text(Arc<str>),
+    Text(Arc<String>),
     Format(Vec<Piece>),
     Name(Name),
     Unary(Elementary, Box<Expr>),
     Binary(Operator, Box<Expr>, Box<Expr>),
+    /// `.*`, `./` or `.^`, which work element by element on matrices too.
+    Dotted(Operator, Box<Expr>, Box<Expr>),
     Transpose(Box<Expr>),
     Solve(Box<Expr>, Box<Expr>),
     Range(Box<Range>),
@@ -203,6 +205,16 @@ impl Expr {
         }
     }
 
+    /// Whether it is written with a minus sign in front, as `-1` and `-k - 1` are.
+    pub fn begins_with_minus(&self) -> bool {
+        match &self.kind {
+            ExprKind::Number(value) => value.is_sign_negative(),
+            ExprKind::Unary(function, _) => *function == Elementary::Negate,
+            ExprKind::Binary(_, left, _) => left.begins_with_minus(),
+            _ => false,
+        }
+    }
+
     /// The expressions directly inside this one.
     pub fn children(&self) -> Vec<&Expr> {
         use ExprKind::*;
@@ -210,7 +222,9 @@ impl Expr {
             Number(_) | Bool(_) | Text(_) | Name(_) => Vec::new(),
             Format(pieces) => pieces.iter().filter_map(Piece::value).collect(),
             Unary(_, inner) | Transpose(inner) | Field(inner, _) => vec![inner],
-            Binary(_, left, right) | Solve(left, right) => vec![left, right],
+            Binary(_, left, right) | Dotted(_, left, right) | Solve(left, right) => {
+                vec![left, right]
+            }
             Range(range) => [&range.first, &range.last].into_iter().chain(&range.step).collect(),
             List(items) => items.iter().collect(),
             Comprehension(item, clauses) => {

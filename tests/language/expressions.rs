@@ -1,6 +1,7 @@
 //! Operators, ranges, indices, strings and display.
 
 use crate::check;
+use crate::support::refusal;
 
 #[test]
 fn operators_bind_as_in_mathematics() {
@@ -117,4 +118,39 @@ fn print_is_exact_and_display_is_rounded() {
         ("print 0.1 + 0.2, 1e21, 1/0, 0/0; 0.1 + 0.2", "0.30000000000000004 1e21 inf nan\n0.3"),
         ("digits 3; pi; 1..100", "3.14\n[1, 2, 3, 4, …, 97, 98, 99, 100] (100 values)"),
     ]);
+}
+
+#[test]
+fn the_end_of_a_range_counts_from_the_back_only_after_a_written_minus() {
+    check(&[
+        ("v = 1..4; print [sum(v[0..k - 1]) for k in 0..4]", "[0, 1, 3, 6, 10]"),
+        ("v = 1..4; print [sum(v[-k..]) for k in 0..4]", "[0, 4, 7, 9, 10]"),
+        ("v = 1..4; k = 0; print v[..k - 2], v[k - 1..0 step -1], v[k - 1]", "[] [] 4"),
+        ("v = 1..4; k = 1; print v[0..-k - 1], v[-1 + k..1]", "[1, 2, 3] [1, 2]"),
+        ("v = 1..3; k = 0; v[0..k - 1] = 9; print v", "[1, 2, 3]"),
+        ("A = [[1, 2], [3, 4]]; k = 0; print A[0, 0..k - 1], [sin, cos][0..k - 1]", "[] []"),
+    ]);
+    assert!(refusal("v = 1..4; k = 0; v[k - 1..2]").contains("begins with a minus sign"));
+}
+
+#[test]
+fn dotted_operators_work_element_by_element() {
+    let with_matrix = |code: &str| format!("M = [[1, 2], [3, 4]]; print {code}");
+    check(&[
+        (&with_matrix("M.^2, M .* M"), "[[1, 4], [9, 16]] [[1, 4], [9, 16]]"),
+        (&with_matrix("12./M, 2.^M"), "[[12, 6], [4, 3]] [[2, 4], [8, 16]]"),
+        ("v = 1..2; print -v.^2, 1 + v.*v./2, 2.^3.^2, v'.*v'", "[-1, -4] [1.5, 3] 512 [[1, 4]]"),
+        ("print roots(x.^2 - 8./2), (polynomial([0, 1]).^2)(3)", "[-2, 2] 9"),
+    ]);
+    assert!(refusal(&with_matrix("M.*[1, 2]")).contains("sizes do not match"));
+}
+
+#[test]
+fn an_index_after_a_row_picks_from_that_row() {
+    check(&[(
+        "A = [[1, 2], [3, 4]]; print A[1][0], A[-1][..], A[0..1][1], A[.., 1][0], (2*A)[0][-1]",
+        "3 [3, 4] [3, 4] 2 4",
+    )]);
+    assert!(refusal("A = ones(2, 3); A[1][3]").contains("out of range for 3 columns"));
+    assert!(refusal("v = [1, 2]; v[0][0]").contains("cannot be indexed"));
 }

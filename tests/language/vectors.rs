@@ -1,7 +1,9 @@
 //! The built-ins for vectors and matrices.
 
+use orthofit::{Session, Source};
+
 use crate::check;
-use crate::support::assert_prints;
+use crate::support::{assert_prints, refusal, shown_in};
 
 #[test]
 fn vectors_are_made_and_rearranged() {
@@ -109,4 +111,33 @@ fn a_table_has_each_column_once() {
 fn a_large_matrix_is_transposed_whole() {
     let code = "A = (1..1500)*(2..1001)'; B = A'; print size(B), B[-1, -1], B[3, 1400], sum(B)";
     check(&[(code, "[1000, 1500] 1501500 7005 564563625000")]);
+}
+
+#[test]
+fn growing_a_variable_changes_no_copy_of_it() {
+    check(&[
+        ("v = [1]; for k in 1..2 { w = v; v = concat(v, v[-1] + 1, w) }; print w", "[1, 2, 1]"),
+        ("v = [1]; f(k) = sum(v); for k in 1..3 { v = concat(v, f(k)) }; print v", "[1, 1, 2, 4]"),
+        ("v = [1]; f(k) = { v = concat(v, k); v }; print f(2), v", "[1, 2] [1]"),
+        ("l = [sin]; m = l; l = concat(l, [cos], 1..2); print length(l), length(m)", "4 1"),
+        (r#"s = "a"; t = s; s = f"{s}b{s}"; s = s + "c" + s; print s, t"#, "abacaba a"),
+        ("A = []; A = concat(A, [[1, 2]]); A = concat(A, [3, 4]); print A", "[[1, 2], [3, 4]]"),
+    ]);
+}
+
+#[test]
+fn a_variable_that_fails_to_grow_keeps_its_value() {
+    let mut session = Session::new();
+    shown_in(&mut session, r#"A = [[1, 2]]; v = [1]; s = "a""#);
+    let loops = r#"for k in 0..1 { v = concat(v, 2); s = s + "b"; [1][k] }"#;
+    for code in ["A = concat(A, 1..3)", "s = s + 1", loops] {
+        assert!(session.run(Source::new("test.ofit", code), &mut Vec::new()).is_err());
+    }
+    assert_eq!(shown_in(&mut session, "print A, v, s"), "[[1, 2]] [1] a");
+}
+
+#[test]
+fn unique_takes_text() {
+    check(&[(r#"print unique(["b", "a", "b"])"#, r#"["a", "b"]"#)]);
+    assert!(refusal(r#"unique(["b", 1])"#).contains("must be a string"));
 }

@@ -4,7 +4,7 @@ use super::matching::Matches;
 use super::{Argument, Arity, Builtin, Call, Form, Kind, Parameter, Pointwise};
 use crate::interpreter::setup::{Kernel, OVERRIDES};
 use crate::interpreter::{Diagnostic, Interpreter, Result, Value};
-use crate::syntax::tree::{ArgumentNode, CallNode, Expr, ExprKind};
+use crate::syntax::tree::{ArgumentNode, CallNode, Expr, ExprKind, Name};
 use crate::syntax::{self, Span};
 
 impl Interpreter<'_> {
@@ -20,14 +20,16 @@ impl Interpreter<'_> {
         (builtin.body)(&mut Call::new(self, builtin, span, None))
     }
 
+    /// A variable that the result will replace is `released` once the arguments are known.
     pub(in crate::interpreter) fn bind_and_run(
         &mut self,
         builtin: &'static Builtin,
         node: &CallNode,
         span: &Span,
+        released: Option<&Name>,
     ) -> Result<Value> {
         if let Some(nested) = self.nest_family(builtin, node) {
-            return self.bind_and_run(builtin, &nested, span);
+            return self.bind_and_run(builtin, &nested, span, released);
         }
         if let Some(first) = node.arguments.first().filter(|first| first.is_signed())
             && builtin.parameters.iter().all(|parameter| parameter.arity == Arity::Named)
@@ -38,12 +40,12 @@ impl Interpreter<'_> {
         let (overrides, own): (Matches, Matches) =
             self.match_arguments(builtin, node)?.into_iter().partition(|(p, _)| is_override(p));
         if overrides.is_empty() {
-            return self.run(builtin, own, node, span);
+            return self.run(builtin, own, node, span, released);
         }
         let setup = self.state.setup.clone();
         let outcome = self
             .apply_overrides(&overrides, node)
-            .and_then(|()| self.run(builtin, own, node, span));
+            .and_then(|()| self.run(builtin, own, node, span, released));
         self.state.setup = setup;
         outcome
     }
@@ -91,6 +93,7 @@ impl Interpreter<'_> {
         matches: Matches,
         node: &CallNode,
         span: &Span,
+        released: Option<&Name>,
     ) -> Result<Value> {
         let mut call = Call::new(self, builtin, span, Some(node));
         let sweeps = builtin.parameters.iter().any(|parameter| parameter.kind == Kind::Deferred);
@@ -113,6 +116,9 @@ impl Interpreter<'_> {
                 builtin.name
             );
             return Err(Diagnostic::new(message).help(advice));
+        }
+        if let Some(name) = released {
+            call.interpreter.assign(name, Value::Nothing);
         }
         (builtin.body)(&mut call)
     }

@@ -69,6 +69,23 @@ impl Array {
         Ok(Arc::make_mut(&mut self.numbers).as_mut_slice())
     }
 
+    /// The vector of these numbers and then `parts`, made in place if nothing else holds them.
+    pub fn extended(self, parts: &[Vector]) -> Result<Self> {
+        let added: usize = parts.iter().map(|part| part.len()).sum();
+        let mut numbers = match Arc::try_unwrap(self.numbers) {
+            Ok(own) => own,
+            Err(shared) => {
+                let mut copy = limits::reserve(shared.len() + added, "this vector")?;
+                copy.extend_from_slice(&shared);
+                copy
+            }
+        };
+        limits::check_size((numbers.len() + added) as f64, "this vector")?;
+        limits::grow_by(&mut numbers, added, "this vector")?;
+        parts.iter().for_each(|part| numbers.extend_from_slice(part));
+        Ok(Self::new(Shape::Vector, numbers))
+    }
+
     /// Rows and columns; a vector is a column.
     #[inline]
     pub fn size(&self) -> (usize, usize) {

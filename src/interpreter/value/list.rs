@@ -29,10 +29,20 @@ fn depth_with(item: &Value) -> Result<usize> {
 
 impl List {
     pub fn new(items: Vec<Value>) -> Result<Self> {
-        let depth = items.iter().try_fold(1, |most, item| depth_with(item).map(|d| d.max(most)))?;
-        let footprint = items.iter().map(Value::footprint).sum::<usize>();
+        Self(Arc::new(Contents { items: Vec::new(), depth: 1, footprint: 0 })).extended(items)
+    }
+
+    /// These items and then `more`, made in place if nothing else holds them.
+    pub fn extended(mut self, more: Vec<Value>) -> Result<Self> {
+        let deepest = |most: usize, item| depth_with(item).map(|depth| depth.max(most));
+        let depth = more.iter().try_fold(self.0.depth, deepest)?;
+        let footprint = self.0.footprint + more.iter().map(Value::footprint).sum::<usize>();
         limits::check_size(footprint as f64, "this list")?;
-        Ok(Self(Arc::new(Contents { items, depth, footprint })))
+        let contents = Arc::make_mut(&mut self.0);
+        limits::grow_by(&mut contents.items, more.len(), "this list")?;
+        contents.items.extend(more);
+        (contents.depth, contents.footprint) = (depth, footprint);
+        Ok(self)
     }
 
     pub fn items(&self) -> &[Value] {

@@ -35,7 +35,7 @@ pub enum Value {
     Number(f64),
     Bool(bool),
     Builtin(&'static Builtin),
-    Text(Arc<str>),
+    Text(Arc<String>),
     Array(Array),
     List(List),
     Function(Arc<Closure>),
@@ -89,10 +89,16 @@ impl Value {
     }
 
     pub fn text(text: &str) -> Result<Self> {
-        if text.len() > limits::MAX_NUMBERS {
+        Self::joined_text(Arc::default(), text)
+    }
+
+    /// `head` and then `tail`. The head is not copied unless something else holds it.
+    pub(super) fn joined_text(mut head: Arc<String>, tail: &str) -> Result<Self> {
+        if head.len() + tail.len() > limits::MAX_NUMBERS {
             return Err(Diagnostic::new("this string is too large: the limit is 2^28 bytes"));
         }
-        Ok(Self::Text(text.into()))
+        Arc::make_mut(&mut head).push_str(tail);
+        Ok(Self::Text(head))
     }
 
     pub fn object(&self) -> Option<&dyn Object> {
