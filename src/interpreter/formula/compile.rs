@@ -118,7 +118,9 @@ impl Compiler<'_, '_> {
             If(node) => return self.conditional(node).map(Partial::Term),
             Call(node) => return self.call(node, expression).map(Partial::Term),
             Unary(function, operand) => Step::Unary(*function, self.term(operand)?),
-            Binary(operator, a, b) => Step::Binary(*operator, self.term(a)?, self.term(b)?),
+            Binary(operator, a, b) | Dotted(operator, a, b) => {
+                Step::Binary(*operator, self.term(a)?, self.term(b)?)
+            }
             _ => return Err(Stop::Unsupported),
         };
         self.push(step).map(Partial::Term)
