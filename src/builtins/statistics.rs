@@ -6,7 +6,7 @@ use crate::interpreter::{
 };
 use crate::number::counted;
 use crate::numerics::Operator;
-use crate::numerics::sums::{length, sum_of};
+use crate::numerics::sums::{length, product, sum_of};
 
 const TERMS: &[Parameter] = &[Parameter::required("v", "a vector or matrix, or `E for k in S`")];
 const CANDIDATES: &[Parameter] =
@@ -20,12 +20,10 @@ pub const BUILTINS: &[Builtin] = &[
     .takes(TERMS)
     .pointwise(Pointwise::Fold(Operator::Add))
     .example("sum(k^2 for k in 1..10)"),
-    Builtin::function("prod", "The product.", |call| {
-        fold(call, Operator::Multiply, |v| v.iter().product())
-    })
-    .takes(TERMS)
-    .pointwise(Pointwise::Fold(Operator::Multiply))
-    .example("prod(1..5)"),
+    Builtin::function("prod", "The product.", |call| fold(call, Operator::Multiply, product))
+        .takes(TERMS)
+        .pointwise(Pointwise::Fold(Operator::Multiply))
+        .example("prod(1..5)"),
     Builtin::function("mean", "The average.", |call| Ok(mean(&sample(call, 1)?).into()))
         .takes(VECTOR)
         .example("mean([1, 2, 6])")
@@ -100,7 +98,11 @@ fn sample(call: &Call, least: usize) -> Result<Vector> {
 }
 
 fn mean(numbers: &[f64]) -> f64 {
-    sum_of(numbers, numbers, |a, _| a) / numbers.len() as f64
+    let count = numbers.len() as f64;
+    match sum_of(numbers, numbers, |a, _| a) {
+        sum if sum.is_infinite() => sum_of(numbers, numbers, |a, _| a / count),
+        sum => sum / count,
+    }
 }
 
 fn median(call: &mut Call) -> Result<Value> {

@@ -208,7 +208,18 @@ pub fn inverse(a: View) -> Result<Solution> {
 /// The determinant, by LU.
 pub fn determinant(a: View) -> Result<f64> {
     order(a)?;
-    factorise(a, 1.0, |a| Ok(a.determinant()))
+    factorise(a, 1.0, |a| match a.determinant() {
+        plain if plain.is_normal() => Ok(plain),
+        // A product that left the range on its way still has its sign.
+        signed => {
+            let pivots: Vec<f64> =
+                a.partial_piv_lu().U().diagonal().column_vector().iter().copied().collect();
+            // After a pivot of 0, elimination goes on with 0/0.
+            let is_singular = pivots.contains(&0.0) && a.is_all_finite();
+            let size = if is_singular { 0.0 } else { super::sums::product(&pivots) };
+            Ok(if size.is_nan() { signed } else { size.copysign(signed) })
+        }
+    })
 }
 
 /// The pseudo-inverse, in which singular values at the level of rounding count as 0.
