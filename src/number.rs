@@ -13,6 +13,33 @@ pub fn exact(value: f64) -> String {
     }
 }
 
+/// The decimal that `value` is shown as, rounded to `places` after the point, with halves away from 0.
+pub fn to_places(value: f64, places: usize) -> f64 {
+    /// The highest power of ten that `f64` holds exactly.
+    const EXACT_POWER: usize = 22;
+    let scale = 10f64.powi(places.min(EXACT_POWER) as i32);
+    let scaled = value * scale;
+    // Reading the decimal and scaling it round once each, which can decide only a near tie.
+    if places <= EXACT_POWER
+        && (scaled.fract().abs() - 0.5).abs() > 2.0 * f64::EPSILON * scaled.abs()
+    {
+        return scaled.round() / scale;
+    }
+    let shortest = format!("{:e}", value.abs());
+    let Some((digits, exponent)) = shortest.split_once('e') else { return value };
+    let digits = digits.replace('.', "");
+    let kept = exponent.parse::<i64>().unwrap_or_default() + 1 + places as i64;
+    let magnitude = match usize::try_from(kept).map(|kept| digits.split_at_checked(kept)) {
+        Ok(None) => value,
+        Ok(Some((head, tail))) => {
+            let whole = head.parse::<u64>().unwrap_or_default() + u64::from(tail >= "5");
+            format!("{whole}e-{places}").parse().unwrap_or(value)
+        }
+        Err(_) => 0.0,
+    };
+    magnitude.copysign(value)
+}
+
 /// `value` rounded to `digits` significant digits, without trailing zeros. Whole numbers below
 /// 1e9 are counts or years more often than measurements, and are shown in full.
 pub fn rounded(value: f64, digits: usize) -> String {

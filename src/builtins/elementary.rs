@@ -88,10 +88,14 @@ fn apply(call: &mut Call) -> Result<Value> {
 }
 
 fn round(call: &mut Call) -> Result<Value> {
-    let scale =
-        Value::from(10f64.powi(call.option::<usize>("places")?.unwrap_or(0).min(22) as i32));
-    let whole = unary(Round, binary(Operator::Multiply, call.get("t")?, scale.clone())?)?;
-    binary(Operator::Divide, whole, scale)
+    let places = call.option("places")?.unwrap_or(0);
+    let rounded = |t: f64| crate::number::to_places(t, places);
+    Ok(match call.get::<Value>("t")?.numeric()? {
+        Value::Array(t) => {
+            t.map(|_, block| block.iter_mut().for_each(|t| *t = rounded(*t)))?.into()
+        }
+        t => rounded(t.to("`t`")?).into(),
+    })
 }
 
 fn choose(call: &mut Call) -> Result<Value> {
