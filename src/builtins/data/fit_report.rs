@@ -227,6 +227,11 @@ pub(super) fn f_test(
     )
 }
 
+pub(super) fn chi_squared_test(chi2: f64, test: FTest, digits: usize) -> String {
+    let p = relation(&p_value(test.p_value, digits));
+    format!("χ² = {} on {}, p {p}", rounded(chi2, digits), freedom(test.freedom[0]))
+}
+
 fn freedom(count: f64) -> String {
     match count.fract() {
         0.0 => format!("{} of freedom", counted(count as usize, "degree")),

@@ -57,13 +57,13 @@ impl<T: Copy> PerNode<T> {
 /// assert!(Noise::covariance(nalgebra::dmatrix![1.0, 2.0; 2.0, 1.0]).is_err());
 /// # Ok::<(), orthofit::numerics::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Noise {
     deviations: PerNode,
     pub(super) correlation: Correlation,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Correlation {
     None,
     /// ρ^|i−j|, with ρ ≠ 0.
@@ -76,6 +76,12 @@ pub(super) struct Covariance {
     pub matrix: DMatrix<f64>,
     /// Cholesky's factor of the correlations, with their diagonal raised by a few roundings.
     root: Matrix<f64>,
+}
+
+impl PartialEq for Covariance {
+    fn eq(&self, other: &Self) -> bool {
+        self.matrix == other.matrix
+    }
 }
 
 impl Noise {
