@@ -50,3 +50,17 @@ fn large_and_ill_conditioned_set_ups_stay_short() {
         assert!(text.len() < 6000);
     }
 }
+
+#[test]
+fn each_reason_holds_for_the_set_up() {
+    let lacks = |setup: &str, phrase: &str| assert!(!derivation(setup).contains(phrase), "{setup}");
+    // Equispaced nodes beat the rule of thumb, for they include the ends.
+    assert_says("nodes equispaced 21; basis 1; noise sigma=1", &["is larger on average"]);
+    lacks("nodes equispaced 21; basis 10; noise sigma=0.1", "crowd");
+    let unequal = "nodes [-1, 0, 1]; basis 1; noise sigma=[1, 2, 4]";
+    assert_says(&format!("{unequal}; weights [16, 4, 1]"), &["are in proportion to its inverse"]);
+    assert_says(&format!("{unequal}; weights [4, 2, 1]"), &["are not in proportion"]);
+    assert_says("nodes equispaced 31; basis 30; noise sigma=1", &["nearly 0 at every node"]);
+    lacks("nodes gauss 9; basis 8; noise sigma=1; measure normal 0 0.01", "nearly 0");
+    lacks("nodes gauss 3; basis chebyshev 0; noise sigma=1", "the integral of");
+}

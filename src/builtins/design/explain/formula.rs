@@ -1,7 +1,7 @@
 //! The middle steps: singular values, the formula for the variance, and the bias.
 
 use super::page::{Page, header};
-use super::polynomials::over_mass;
+use super::polynomials::{is_one, over_mass};
 use super::{Case, Lesson, aside};
 use crate::interpreter::Result;
 use crate::number::rounded;
@@ -14,10 +14,12 @@ impl Lesson {
         page.step("Singular values");
         let (matrix, data) =
             if self.is_weighted() { ("W^{1/2} A", "weighted data") } else { ("A", "data") };
+        let nodes =
+            if self.is_weighted() { "the nodes, as they are weighted," } else { "the nodes" };
         page.prose(&format!(
             r"Write ${matrix} = U S V^T$, where $U$ and $V$ have orthonormal columns and $S$ holds the $d + 1$
             singular values $s_j$. The fit takes the part of the {data} along column $j$ of $U$, divides it by
-            $s_j$, and places it along column $j$ of $V$. So a small $s_j$ marks a polynomial that the nodes
+            $s_j$, and places it along column $j$ of $V$. So a small $s_j$ marks a polynomial that {nodes}
             hardly see, and noise in its direction is magnified."
         ));
         let values =
@@ -32,12 +34,16 @@ impl Lesson {
         let row = |j: usize| vec![rounded(values[j], digits), share(j)];
         page.table(header(["j", "s_j", "share of Σ 1/s²"]), values.len(), row);
         let condition = values[0] / smallest;
-        let verdict = match condition {
-            ..10.0 => "so the nodes see every polynomial about equally well",
-            ..1e3 => "so the nodes see some polynomials much better than others",
-            _ => "so some polynomial is nearly 0 at every node, yet large where $X$ falls",
+        // One polynomial with a mean square of 1 under X is nowhere on the nodes above this.
+        let reach = self.mass.map(|mass| smallest * mass.sqrt());
+        let verdict = match (reach, condition) {
+            (None, _) => "in this basis".into(),
+            (_, ..10.0) => format!("so {nodes} see every polynomial about equally well"),
+            (Some(..0.01), _) if !self.is_weighted() => {
+                "and some polynomial is nearly 0 at every node, yet large where $X$ falls".into()
+            }
+            _ => format!("so {nodes} see some polynomials much better than others"),
         };
-        let verdict = if self.mass.is_some() { verdict } else { "in this basis" };
         page.prose(&format!(
             "The largest over the smallest is the condition number, ${}$, {verdict}.",
             page.latex(condition)
@@ -95,17 +101,25 @@ impl Lesson {
             }
             _ => r"The covariance of the noise is $\Sigma = \sigma^2 I$.",
         };
+        let are_best = self.has_best_weights()?;
+        let weights = match are_best {
+            true => {
+                "The weights are in proportion to its inverse, so by the Gauss–Markov theorem no others give less. The vector"
+            }
+            false => {
+                "The weights are not in proportion to its inverse, so its parts along $U$ need not be alike, and the singular values alone do not give the answer. But"
+            }
+        };
         page.prose(&format!(
-            r"{covariance} The weights are not its inverse, so its parts along $U$ need not be alike, and the
-            singular values alone do not give the answer. But $Pe$ has the covariance $P \Sigma P^T$, and the
+            r"{covariance} {weights} $Pe$ has the covariance $P \Sigma P^T$, and the
             expected squared length of a vector of mean 0 is the trace of its covariance:"
         ));
         page.formula(&format!(
             r"\text{{variance}} = {factor} \operatorname{{tr}} (P \Sigma P^T) = {}.",
             page.latex(self.variance)
         ));
-        if let Some(gls) = aside(|| self.experiment.clone().with_weights(Weights::Gls).variance())?
-        {
+        let gls = || self.experiment.clone().with_weights(Weights::Gls).variance();
+        if !are_best && let Some(gls) = aside(gls)? {
             page.prose(&format!(
                 r"By the Gauss–Markov theorem the best weights are $W = \Sigma^{{-1}}$. With `weights gls` the
                 variance would be ${}$.",
@@ -113,6 +127,15 @@ impl Lesson {
             ));
         }
         Ok(())
+    }
+
+    /// Whether the weights are the inverse variances times a constant, but for rounding.
+    fn has_best_weights(&self) -> Result<bool> {
+        let weights = self.experiment.diagonal_weights()?.filter(|_| !self.noise().is_correlated());
+        Ok(weights.is_some_and(|weights| {
+            let product = |i| weights.at(i).sqrt() * self.noise().deviations().at(i);
+            (0..self.experiment.nodes.len()).all(|i| is_one(product(i) / product(0)))
+        }))
     }
 
     pub(super) fn bias(&self, page: &mut Page, mass: f64) -> Result<()> {

@@ -155,7 +155,7 @@ impl Lesson {
         let [error, root] = [self.error, self.error.sqrt()].map(|value| page.latex(value));
         page.formula(&format!(r"\text{{error}} = {parts}{error}."));
         page.prose(&format!(
-            "So a typical value of the fit is off by about ${root}$, the root of this. `simulate` checks it
+            "So the fit is off by ${root}$ in root mean square. `simulate` checks it
             with real draws of the noise, and `error quantile=0.95` tells how bad one unlucky fit can be."
         ));
     }

@@ -9,8 +9,9 @@ use crate::numerics::{Law, Weights};
 impl Lesson {
     pub(super) fn polynomials(&self, page: &mut Page, mass: f64) -> Result<()> {
         page.step("Polynomials that suit X");
-        let inner_product = match (self.experiment.measure.law(), is_one(mass)) {
-            (Law::Uniform, false) => format!(
+        let measure = &self.experiment.measure;
+        let inner_product = match (measure.law(), is_one(mass)) {
+            (Law::Uniform, false) if is_one(mass / (2.0 * measure.support().radius())) => format!(
                 r"the integral of $fg$ over the interval, which is {} times $\mathbb{{E}}[f(X) g(X)]$",
                 page.number(mass)
             ),
@@ -41,11 +42,12 @@ impl Lesson {
             over_mass(page, mass)
         ));
         if !self.is_own_basis {
-            page.prose(
+            page.prose(&format!(
                 "Your basis is another one, but it spans the same polynomials, so the fit and its error are
-                the same. To see the numbers below yourself, give `basis=orthonormal(d)` to `matrix`, `svd` or
+                the same. To see the numbers below yourself, give `basis=orthonormal({})` to `matrix`, `svd` or
                 `amplification`.",
-            );
+                self.experiment.degree()
+            ));
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ impl Lesson {
         page.prose(
             r"For a diagonal matrix $D$ of weights, entry $(j, k)$ of $A^T D A$ is a weighted sum of $q_j \, q_k$ over the
             nodes. If the nodes and $D$ form a good quadrature rule, that sum is near $\langle q_j, q_k \rangle$, and
-            $A^T D A$ is near $I$. Good nodes for fitting are therefore good nodes for integrating.",
+            $A^T D A$ is near $I$. Good nodes for integrating are therefore good nodes for fitting, with those weights.",
         );
         if let Some(bounds) = self.bounds(mass)? {
             self.own_rule(page, &bounds);
@@ -72,12 +72,13 @@ impl Lesson {
 
     fn verdict(&self, page: &Page, ratio: f64) -> String {
         let reason = match ratio {
+            // Σ 1/s² ≥ (d + 1)²/Σ s², and Σ s² is the sum of all the q_k² at the nodes.
             ..0.999 => {
-                "They do better, because they crowd where the polynomials are hardest to pin down."
+                r"They do better, because $\sum_k q_k^2$ is larger on average at these nodes than under the law of $X$: each sample says more about the coefficients than one drawn like $X$."
             }
-            ..2.0 => "So the rule of thumb serves here.",
+            ..2.0 => "So the rule of thumb is right to within a factor of 2 here.",
             _ => {
-                "Equal weights at these nodes integrate polynomials of this degree badly. More nodes help, and so do better ones: see `optimal`."
+                "With equal weights, these nodes are a poor rule for the law of $X$ at this degree. `optimal` finds the best nodes that the domain has."
             }
         };
         format!("These nodes give ${}$ times that. {reason}", page.latex(ratio))
@@ -86,12 +87,12 @@ impl Lesson {
     pub(super) fn interlacing(&self, page: &mut Page) -> Result<()> {
         page.step("One more node, one more degree");
         page.prose(
-            "A new node adds a row to $A$, and a new degree adds a column. By Cauchy's interlacing theorem the old and new
+            "A new node adds a row to $A$, and a new degree adds a column. Suppose that the other rows keep their weights. By Cauchy's interlacing theorem the old and new
             singular values then alternate. A row can only raise each $s_j$. A column brings one more, which is at most the
             old smallest. `interlace` shows both.",
         );
         if self.case() == Case::General {
-            page.prose("With these weights the variance does not depend on the $s_j$ alone, so even a new node can raise it.");
+            page.prose("Unless the weights stay in proportion to the inverse of the noise's covariance, the variance does not depend on the $s_j$ alone, and even a new node can raise it.");
             return Ok(());
         }
         let degree = self.experiment.degree();
