@@ -99,6 +99,17 @@ impl SquaredNormals {
         Err(unsettled())
     }
 
+    /// P(Q ≤ `value`).
+    pub fn probability(&self, value: f64) -> Result<f64> {
+        if self.terms.is_empty() || value <= self.remainder {
+            return Ok(f64::from(self.terms.is_empty() && value >= self.remainder));
+        }
+        let (upper, x) = (value > self.mean(), (value - self.remainder) / self.unit);
+        let place = self.place(upper, 1e-12, |saddle| (saddle.x > x) == upper);
+        let tail = Saddle::new(&self.terms, upper, place).tail()?.0.exp();
+        Ok(if upper { 1.0 - tail } else { tail })
+    }
+
     /// Values of Q, ascending, and its density there, from about the quantile `sliver` to 1 − `sliver`.
     /// There are none if Q is constant.
     pub fn density(&self, sliver: f64) -> Result<(Vec<f64>, Vec<f64>)> {
@@ -118,11 +129,15 @@ impl SquaredNormals {
 
     /// Where the saddle-point approximation puts a tail with the logarithm `goal`.
     fn rough_place(&self, upper: bool, goal: f64) -> f64 {
+        self.place(upper, 1e-3, |saddle| saddle.height - (TAU * saddle.curvature).ln() / 2.0 < goal)
+    }
+
+    /// The last place, to within `gap`, whose saddle has a tail that `is_small`.
+    fn place(&self, upper: bool, gap: f64, is_small: impl Fn(&Saddle) -> bool) -> f64 {
         let (mut low, mut high) = (-FARTHEST, FARTHEST);
-        while high - low > 1e-3 {
+        while high - low > gap {
             let middle = low.midpoint(high);
-            let saddle = Saddle::new(&self.terms, upper, middle);
-            let is_small = saddle.height - (TAU * saddle.curvature).ln() / 2.0 < goal;
+            let is_small = is_small(&Saddle::new(&self.terms, upper, middle));
             *if is_small { &mut low } else { &mut high } = middle;
         }
         low

@@ -179,3 +179,21 @@ fn mistakes_are_explained() {
         assert!(refusal(code).contains(expected), "{}", refusal(code));
     }
 }
+
+#[test]
+fn a_simulation_is_drawn_against_the_share_of_each_bar() {
+    // The error of one sample of a constant is Z², whose density has a pole at 0.
+    let drawn = panel("domain [-1, 1]; plot simulate(1000, nodes=[0], degree=0, sigma=1)");
+    let Shape::Bars { edges, .. } = &drawn.series[0].shape else { panic!("there are no bars") };
+    let below = |edge: f64| libm::erf((edge / 2.0).sqrt());
+    assert_eq!(points(&drawn, 1).y.len(), edges.len() - 1);
+    for (count, bar) in points(&drawn, 1).y.iter().zip(edges.windows(2)) {
+        assert!((count - 1000.0 * (below(bar[1]) - below(bar[0]))).abs() < 1e-7);
+    }
+    for setup in ["nodes=equispaced(16), degree=15", "nodes=gauss(9), degree=3, target=exp(x)"] {
+        let drawn = figure(&format!("plot simulate({setup}, sigma=0.1)"));
+        assert_eq!(drawn.warnings(), [""; 0]);
+        let total: f64 = points(&drawn.panels[0], 1).y.iter().sum();
+        assert!((9980.0..=10000.0).contains(&total), "{total}");
+    }
+}

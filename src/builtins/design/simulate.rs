@@ -6,7 +6,7 @@ use crate::data::{Column, Table};
 use crate::interpreter::setup::Uses;
 use crate::interpreter::{Builtin, Call, Parameter, Result, Value, Vector};
 use crate::number::rounded;
-use crate::numerics::{Experiment, Simulation};
+use crate::numerics::{Experiment, Simulation, SquaredNormals};
 use crate::output::figure::Shape;
 use crate::output::{Figure, Panel, Report, Series};
 
@@ -22,7 +22,7 @@ pub const BUILTINS: &[Builtin] = &[Builtin::question(
     "Each trial adds a draw of the noise to the samples, applies the fit, and averages its \
      squared error over X exactly. That checks `error` without using its formula. Fields: \
      `.mean`, its `.stderr`, the `.predicted` error, and the `.samples`. Its plot sets their \
-     histogram against the predicted law.",
+     histogram against the counts that the predicted law gives its bars.",
 )
 .example("nodes equispaced 20\nbasis 5\nsimulate sigma=0.1 trials=2000")
 .see(&["error", "explain", "seed"])];
@@ -58,24 +58,17 @@ fn simulate(call: &mut Call) -> Result<Value> {
 
 fn figure(experiment: &Experiment, samples: &[f64], predicted: f64) -> Result<Figure> {
     let histogram = Series::histogram(samples);
-    let Shape::Bars { edges, heights } = histogram.shape.clone() else {
+    let Shape::Bars { edges, .. } = histogram.shape.clone() else {
         unreachable!("a histogram has bars")
     };
     let mut panel =
         Panel::new("mean square error of one fit", "trials").with(histogram.label("simulated"));
-    let sliver = (samples.len() as f64).recip().min(1e-3);
-    if let Some((x, density)) =
-        if_known(experiment.error_law().and_then(|law| law.density(sliver)))?
-    {
-        // With one dominant term the density has a pole at its left end, which would dwarf the bars.
-        let ceiling = 1.25 * heights.iter().copied().fold(0.0, f64::max);
-        let counts =
-            density.iter().map(|density| density * samples.len() as f64 * (edges[1] - edges[0]));
-        let counts: Vec<f64> =
-            counts.map(|count| if count > ceiling { f64::NAN } else { count }).collect();
-        if !x.is_empty() {
-            panel = panel.with(Series::line(x, counts).label("predicted"));
-        }
+    // The law's share of each bar compares with its height even where the density has a pole.
+    let below = |law: SquaredNormals| edges.iter().map(|&edge| law.probability(edge)).collect();
+    if let Some(below) = if_known::<Vec<f64>>(experiment.error_law().and_then(below))? {
+        let centres: Vec<f64> = edges.windows(2).map(|bar| bar[0].midpoint(bar[1])).collect();
+        let counts = below.windows(2).map(|bar| (bar[1] - bar[0]) * samples.len() as f64);
+        panel = panel.with(Series::marked(centres, counts.collect::<Vec<_>>()).label("predicted"));
     }
     Ok(panel.with(Series::vertical(predicted).dashed().label("expected error")).into())
 }
