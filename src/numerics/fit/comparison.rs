@@ -16,7 +16,8 @@ const MAX_SEARCH: usize = 300;
 pub struct FTest {
     /// The ratio of the two mean squares.
     pub f: f64,
-    /// The degrees of freedom of the numerator and of the denominator.
+    /// The degrees of freedom of the numerator and of the denominator. With known noise the second
+    /// is infinite, and `f` times the first is χ².
     pub freedom: [f64; 2],
     /// The chance of so large a ratio if the simpler model is right.
     pub p_value: f64,
@@ -25,7 +26,10 @@ pub struct FTest {
 impl FTest {
     /// From the norms whose squares are the two sums of squares.
     fn new(norms: [f64; 2], freedom: [f64; 2]) -> Result<Self> {
-        let f = (norms[0] / norms[1]).powi(2) * freedom[1] / freedom[0];
+        Self::of_ratio((norms[0] / norms[1]).powi(2) * freedom[1] / freedom[0], freedom)
+    }
+
+    fn of_ratio(f: f64, freedom: [f64; 2]) -> Result<Self> {
         Ok(Self { f, freedom, p_value: tails::fisher(f, freedom[0], freedom[1])? })
     }
 }
@@ -51,25 +55,29 @@ impl Fit {
         Ok(best)
     }
 
-    /// The F test of whether the powers that only one of two nested fits has are needed.
+    /// The test of whether the powers that only one of two nested fits has are needed.
     pub fn anova(&self, other: &Self) -> Result<FTest> {
         let size = |fit: &Self| fit.model().powers().len();
         let (small, large) = if size(self) <= size(other) { (self, other) } else { (other, self) };
         let is_nested = small.model().powers().iter().all(|&power| large.model().has(power));
         let fault = if !small.data().is_same(large.data()) {
-            "two fits of the same data, with the same weights"
+            "two fits of the same data, with the same weights and noise"
         } else if !is_nested || size(small) == size(large) {
             "nested fits: one must have all the powers of the other, and more"
         } else if small.model().ridge() > 0.0 || large.model().ridge() > 0.0 {
             "fits with no ridge"
-        } else if large.degrees_of_freedom()? == 0.0 || large.residual_norm()? == 0.0 {
+        } else if large.data().noise().is_none()
+            && (large.degrees_of_freedom()? == 0.0 || large.residual_norm()? == 0.0)
+        {
             "some residual to compare with, but the larger fit is exact"
         } else {
-            let gain = large.ask(Question::Distance(&small.0.problem))?[0];
-            let freedom = [(size(large) - size(small)) as f64, large.degrees_of_freedom()?];
-            return FTest::new([gain, large.residual_norm()?], freedom);
+            let (gain, (noise, exponent)) =
+                (large.ask(Question::Distance(&small.0.problem))?[0], large.noise_scale()?);
+            let ratio = libm::scalbn(gain / noise, large.data().y_exponent - exponent);
+            let added = (size(large) - size(small)) as f64;
+            return FTest::of_ratio(ratio * ratio / added, [added, large.noise_freedom()?]);
         };
-        Err(Error::Invalid(format!("the F test needs {fault}")))
+        Err(Error::Invalid(format!("the test needs {fault}")))
     }
 
     /// The F test of the fit against the means at each x, if some x repeat and their y differ.

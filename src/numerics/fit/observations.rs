@@ -165,8 +165,7 @@ impl Observations {
         self.weighted_x() == other.weighted_x()
             && self.values == other.values
             && self.experiment.weights == other.experiment.weights
-            && self.noise().map(Noise::deviations) == other.noise().map(Noise::deviations)
-            && self.is_correlated() == other.is_correlated()
+            && self.noise() == other.noise()
     }
 }
 
