@@ -24,6 +24,7 @@ v[1..]; v[v > 15]              # parts
 t = 0..1 step 0.25             # a range includes both ends
 A = [[2, 1], [1, 3]]           # a matrix, by rows
 A'*A; A \\ [1, 2]; A[.., 0]     # transpose, product, solve, column
+A.*A; A.^2                     # element by element
 f(t) = t^2                     # a function
 g(n) = { s = 0; for k in 1..n { s = s + k }; s }
 if f(2) > 3 { print \"big\" } else { print f\"{f(2):.2f}\" }

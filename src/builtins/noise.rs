@@ -15,7 +15,7 @@ pub const BUILTINS: &[Builtin] = &[
     .takes(&[
         Parameter::required("rho", "the correlation of neighbours, between −1 and 1"),
         Parameter::optional("sigma", "standard deviations, as for `noise`; the default is 1")
-            .of_kind(Kind::DataOrFunction),
+            .of_kind(Kind::PerPoint),
     ])
     .formula(r"\Sigma_{ij} = \sigma_i \sigma_j \rho^{|i-j|}", "Σ_ij = σ_i σ_j ρ^|i−j|")
     .details("Nodes count in their own order. Memory is linear in their number.")

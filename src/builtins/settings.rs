@@ -45,15 +45,15 @@ pub const BUILTINS: &[Builtin] = &[
         .see(&["domain", "optimal"]),
     setting("noise", "The Gaussian noise on the samples.")
         .takes(&[
-            Parameter::optional("model", "`ar1` and its correlation, or a deviation").of_kind(Kind::DataOrFunction),
-            Parameter::named("sigma", "standard deviations: a number, a vector or a formula in `x`").of_kind(Kind::DataOrFunction),
+            Parameter::optional("model", "`ar1` and its correlation, or a deviation").of_kind(Kind::PerPoint),
+            Parameter::named("sigma", "standard deviations: a number, a vector or a formula in `x`").of_kind(Kind::PerPoint),
             Parameter::named("cov", "a covariance matrix, or a function `k(s, t)`").of_kind(Kind::Kernel),
         ])
         .details("On a question, `sigma=` replaces the deviations and keeps the correlation, and `cov=` replaces both.")
         .example("noise sigma=0.1 + x^2\nnoise ar1 0.9 sigma=0.2")
         .see(&["weights", "simulate"]),
     setting("weights", "The w in the fit's min Σ w_i r_i².")
-        .takes(&[Parameter::optional("rule", "a choice below, a vector or a formula in `x`; the default is `equal`").of_kind(Kind::DataOrFunction)])
+        .takes(&[Parameter::optional("rule", "a choice below, a vector or a formula in `x`; the default is `equal`").of_kind(Kind::PerPoint)])
         .example("weights gls\nweights 1 - x^2")
         .see(&["noise"]),
     setting("target", "The true function, where it is not a polynomial of the basis's degree.")
@@ -79,8 +79,14 @@ fn set_or_read(call: &mut Call) -> Result<Value> {
         setup.set(&Argument::new(setting, Unset(None).into(), call.span))?;
     }
     call.arguments.sort_by_key(|argument| argument.name == "sigma");
-    for argument in &call.arguments {
+    for (index, argument) in call.arguments.iter().enumerate() {
         let name = if matches!(argument.name, "sigma" | "cov") { argument.name } else { setting };
+        // Only `sigma=` adds to an earlier argument, and only to one that gives a correlation.
+        if index > 0 && (name != "sigma" || setup.noise()?.independent().is_some()) {
+            let earlier = call.arguments[index - 1].span.text();
+            let message = format!("the noise is given twice: this would replace `{earlier}`");
+            return Err(Diagnostic::new(message).at(&argument.span).help("keep one of them"));
+        }
         setup.set(&Argument { name, ..argument.clone() })?;
     }
     call.interpreter.state.setup = setup;
@@ -116,7 +122,7 @@ pub const ON: Parameter = Parameter::named("on", "its own interval, in place of 
 /// The option `on`, or else the domain; and whether it is the domain.
 pub fn interval(call: &Call) -> Result<(Interval, bool)> {
     let own = call.option("on")?;
-    Ok((own.unwrap_or(call.setup().domain()), own.is_none()))
+    Ok((own.unwrap_or_else(|| call.setup().domain()), own.is_none()))
 }
 
 /// Refuses `on=` beside `of=`, whose measure has an interval already.

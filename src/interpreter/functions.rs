@@ -139,7 +139,10 @@ impl Interpreter<'_> {
         self.depth += 1;
         let outcome = match self.monitor.check() {
             Err(interrupted) => Err(interrupted.into()),
-            Ok(()) if self.depth > MAX_RECURSION => Err(too_deep(closure)),
+            Ok(()) if self.depth > MAX_RECURSION => {
+                self.has_run_away = true;
+                Err(too_deep(closure))
+            }
             Ok(()) => with_stack(|| work(self)),
         };
         self.depth -= 1;
@@ -198,9 +201,10 @@ fn not_callable(callee: &Value, node: &CallNode, span: &Span) -> Diagnostic {
         _ if callee.as_number().is_some() || name.starts_with('(') => {
             error.correct(span, &format!("{name}*{brackets}"))
         }
+        // Whoever writes `v(1)` may count from 1, so no line is offered.
         _ => error
-            .correct(span, &format!("{name}[{}]", &brackets[1..brackets.len() - 1]))
-            .help("indices go in square brackets, and start at 0"),
+            .at(span)
+            .help(format!("indices go in square brackets, and the first is `{name}[0]`")),
     }
 }
 
@@ -216,7 +220,7 @@ fn no_command_form(callee: &Value, node: &CallNode, span: &Span) -> Diagnostic {
     let both = name.to(&first_span);
     let is_constant = matches!(callee, Value::Builtin(builtin) if builtin.parameters.is_empty());
     if callee.is_callable() && !is_constant {
-        return needs_brackets(name, &node.arguments);
+        return needs_brackets(name, &node.arguments, false);
     }
     if first.is_signed() {
         return syntax::ambiguous_sign(name, &first_span);
@@ -225,11 +229,19 @@ fn no_command_form(callee: &Value, node: &CallNode, span: &Span) -> Diagnostic {
         let error = Diagnostic::new("there must be no space before an index");
         return error.correct(&both, &format!("{}{}", name.text(), first_span.text()));
     }
+    if first.name.is_some() || matches!(first.value.kind, ExprKind::Text(_)) {
+        let message = format!("`{}` is {}, not a command", name.text(), callee.describe());
+        return Diagnostic::new(message).at(name);
+    }
     syntax::missing_times(name, &first_span)
 }
 
 /// The error for a function's name followed by a space and its arguments.
-pub(super) fn needs_brackets(name: &Span, arguments: &[ArgumentNode]) -> Diagnostic {
+pub(super) fn needs_brackets(
+    name: &Span,
+    arguments: &[ArgumentNode],
+    is_command: bool,
+) -> Diagnostic {
     let spans: Vec<_> = arguments.iter().map(ArgumentNode::span).collect();
     let texts: Vec<_> = spans.iter().map(Span::text).collect();
     let listed = texts.join(", ");
@@ -239,5 +251,13 @@ pub(super) fn needs_brackets(name: &Span, arguments: &[ArgumentNode]) -> Diagnos
     };
     let message =
         format!("`{}` needs its arguments in brackets, with no space before", name.text());
-    Diagnostic::new(message).correct(&name.to(spans.last().unwrap_or(name)), &call)
+    let (error, whole) = (Diagnostic::new(message), name.to(spans.last().unwrap_or(name)));
+    let is_open = |argument: &ArgumentNode| {
+        matches!(argument.value.kind, ExprKind::Binary(..) | ExprKind::Dotted(..))
+    };
+    match !is_command && arguments.iter().any(is_open) && !listed.starts_with('(') {
+        // `sin t + 1` could be `sin(t) + 1`.
+        true => error.at(&whole).help(format!("`{}(…)` says how far they reach", name.text())),
+        false => error.correct(&whole, &call),
+    }
 }

@@ -42,6 +42,8 @@ pub struct Interpreter<'a> {
     base: usize,
     /// How many user functions are running.
     depth: usize,
+    /// Whether a recursion has reached its limit.
+    has_run_away: bool,
     /// Whether an enclosing loop already reports progress.
     in_loop: bool,
     /// The scripts that are running, outermost first.
@@ -51,7 +53,17 @@ pub struct Interpreter<'a> {
 impl<'a> Interpreter<'a> {
     pub fn new(state: &'a mut State, sink: &'a mut dyn Sink) -> Self {
         let (monitor, stack, scripts) = (Monitor::current(), Vec::new(), Vec::new());
-        Self { state, sink, monitor, stack, base: 0, depth: 0, in_loop: false, scripts }
+        Self {
+            state,
+            sink,
+            monitor,
+            stack,
+            base: 0,
+            depth: 0,
+            has_run_away: false,
+            in_loop: false,
+            scripts,
+        }
     }
 
     pub fn emit(&mut self, output: Output) -> Result<()> {

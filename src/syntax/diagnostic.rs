@@ -17,7 +17,24 @@ struct Parts {
     span: Option<Span>,
     /// The outermost call, where `span` lies in a function or another script.
     caller: Option<Span>,
+    corrections: Vec<Correction>,
     help: Vec<String>,
+}
+
+/// The user's line, as it would be with `replacement` in place of `span`.
+#[derive(Clone, Debug)]
+pub(super) struct Correction {
+    /// Which of several readings it spells, such as "to subtract", or nothing if there is only one.
+    pub reading: String,
+    pub span: Span,
+    pub replacement: String,
+}
+
+impl Correction {
+    fn advice(&self) -> String {
+        let comma = if self.reading.is_empty() { "" } else { ", " };
+        format!("{}{comma}write `{}`", self.reading, self.span.line_with(&self.replacement))
+    }
 }
 
 /// What a front end should do about a [`Diagnostic`].
@@ -40,8 +57,8 @@ impl Diagnostic {
     }
 
     pub(crate) fn of_kind(kind: DiagnosticKind, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self(Box::new(Parts { kind, message, span: None, caller: None, help: Vec::new() }))
+        let (message, corrections, help) = (message.into(), Vec::new(), Vec::new());
+        Self(Box::new(Parts { kind, message, span: None, caller: None, corrections, help }))
     }
 
     /// Points at `span`, unless the error already points somewhere more exact.
@@ -58,7 +75,22 @@ impl Diagnostic {
 
     /// Points at `span`, and shows its line with `replacement` there.
     pub(crate) fn correct(self, span: &Span, replacement: &str) -> Self {
-        self.at(span).help(format!("write `{}`", span.line_with(replacement)))
+        self.correct_as("", span, replacement)
+    }
+
+    /// As [`Self::correct`], for one `reading` of input that has several.
+    pub(crate) fn correct_as(mut self, reading: &str, span: &Span, replacement: &str) -> Self {
+        let (reading, replacement) = (reading.into(), replacement.into());
+        self.0.corrections.push(Correction { reading, span: span.clone(), replacement });
+        self.at(span)
+    }
+
+    pub(super) fn corrections(&mut self) -> &mut Vec<Correction> {
+        &mut self.0.corrections
+    }
+
+    pub(super) fn span(&self) -> Option<&Span> {
+        self.0.span.as_ref()
     }
 
     pub(crate) fn called_from(mut self, call: &Span) -> Self {
@@ -80,13 +112,14 @@ impl Diagnostic {
 
     /// The whole message, quoting the source, with terminal colours if `colour`.
     pub fn render(&self, colour: bool) -> String {
-        let Parts { message, span, caller, help, .. } = &*self.0;
+        let Parts { message, span, caller, corrections, help, .. } = &*self.0;
+        let help = corrections.iter().map(Correction::advice).chain(help.iter().cloned());
         let primary = span.iter().map(|span| quote(span, AnnotationKind::Primary, None));
         let caller = caller.iter().map(|s| quote(s, AnnotationKind::Context, Some("called here")));
         let group = Level::ERROR
             .primary_title(message)
             .elements(primary.chain(caller))
-            .elements(help.iter().map(|advice| Level::HELP.message(advice)));
+            .elements(help.map(|advice| Level::HELP.message(advice)));
         if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
     }
 }

@@ -2,50 +2,11 @@
 
 use std::sync::Arc;
 
-use pest::error::{Error, ErrorVariant, InputLocation};
+use pest::error::{Error, ErrorVariant};
 
-use super::grammar::Rule;
+use super::grammar::{Rule, position};
 use super::tree::{ArgumentNode, Expr, ExprKind, Name};
 use super::{Diagnostic, Source, Span, Token, TokenKind, open_brackets, tokens};
-
-/// Marks from other languages and from word processors, with their spelling here.
-const SPELLINGS: [(&str, &str, &str); 25] = [
-    ("**", "^", "powers are written with `^`"),
-    ("@", "*", "the matrix product is written `*`"),
-    ("//", "#", "comments start with `#`"),
-    ("&&", "and", "`&&` is written `and`"),
-    ("&", "and", "`&` is written `and`"),
-    ("||", "or", "`||` is written `or`"),
-    ("!", "not ", "`!` is written `not`, and n! is `factorial(n)`"),
-    ("~=", "!=", "\"not equal\" is written `!=`"),
-    ("$", ".", "a column or field is reached with a dot"),
-    ("−", "-", "this is a typographic minus sign (U+2212), not the keyboard's `-`"),
-    ("–", "-", "this is a dash (U+2013), not the keyboard's minus `-`"),
-    ("—", "-", "this is a dash (U+2014), not the keyboard's minus `-`"),
-    ("×", "*", "multiplication is written `*`"),
-    ("·", "*", "multiplication is written `*`"),
-    ("⋅", "*", "multiplication is written `*`"),
-    ("÷", "/", "division is written `/`"),
-    ("≤", "<=", "`≤` is written `<=`"),
-    ("≥", ">=", "`≥` is written `>=`"),
-    ("≠", "!=", "`≠` is written `!=`"),
-    ("²", "^2", "powers are written with `^`"),
-    ("³", "^3", "powers are written with `^`"),
-    ("∞", "inf", "infinity is written `inf`"),
-    ("…", "..", "a range is written with two dots"),
-    ("\u{200b}", "", "there is an invisible character (U+200B) here"),
-    ("\u{feff}", "", "there is an invisible character (U+FEFF) here"),
-];
-
-/// The furthest byte that the grammar reached.
-pub fn position(error: &Error<Rule>) -> usize {
-    let (InputLocation::Pos(start) | InputLocation::Span((start, _))) = error.location;
-    start
-}
-
-pub fn is_closed(string: &str) -> bool {
-    string.matches('"').count() == 2
-}
 
 pub fn explain(source: &Arc<Source>, error: &Error<Rule>) -> Diagnostic {
     let position = position(error);
@@ -65,76 +26,36 @@ pub fn explain(source: &Arc<Source>, error: &Error<Rule>) -> Diagnostic {
 }
 
 /// The tokens on each side of the place where parsing failed.
-struct Site<'a> {
+pub(super) struct Site<'a> {
     source: &'a Arc<Source>,
     position: usize,
-    before: &'a [Token<'a>],
-    after: &'a [Token<'a>],
+    pub before: &'a [Token<'a>],
+    pub after: &'a [Token<'a>],
 }
 
 impl<'a> Site<'a> {
-    fn span(&self, token: &Token) -> Span {
+    pub fn span(&self, token: &Token) -> Span {
         Span::new(self.source, token.bytes())
     }
 
-    fn previous(&self) -> Option<&'a Token<'a>> {
+    pub fn previous(&self) -> Option<&'a Token<'a>> {
         self.before.iter().rfind(|token| !token.is_blank())
     }
 
     /// The tokens of the failing line: those before the failure, and the rest.
-    fn line(&self) -> (&'a [Token<'a>], &'a [Token<'a>]) {
+    pub fn line(&self) -> (&'a [Token<'a>], &'a [Token<'a>]) {
         let before = self.before.rsplit(Token::is_blank).next().unwrap_or_default();
         (before, self.after.split(Token::is_blank).next().unwrap_or_default())
     }
 
-    fn innermost_bracket(&self) -> Option<Token<'a>> {
+    pub fn innermost_bracket(&self) -> Option<Token<'a>> {
         open_brackets(self.before).pop()
-    }
-
-    fn foreign_mark(&self) -> Option<Diagnostic> {
-        let token = self.after.first()?;
-        let span = self.span(token);
-        let (_, rest) = self.line();
-        let rest = span.to(&self.span(rest.last()?));
-        let with_quotes = |quotes: &[char]| rest.text().replace(quotes, "\"");
-        let wants_value = self.previous().is_none_or(|t| {
-            t.wants_more() || t.start + t.text.len() < token.start || t.text == "(" || t.text == "["
-        });
-        Some(match token.text {
-            "“" | "”" | "„" => {
-                Diagnostic::new("these are curly quotes; a string needs straight ones")
-                    .at(&span)
-                    .correct(&rest, &with_quotes(&['“', '”', '„']))
-            }
-            "'" | "‘" | "’" if wants_value => {
-                Diagnostic::new("a string needs straight double quotes")
-                    .at(&span)
-                    .correct(&rest, &with_quotes(&['\'', '‘', '’']))
-            }
-            "’" | "′" => {
-                Diagnostic::new("a transpose needs a straight quote").correct(&span, "'")
-            }
-            "%" => Diagnostic::new("comments start with `#`, not `%`")
-                .correct(&span, "#")
-                .help("for a remainder, write `mod(a, b)`"),
-            "|" => Diagnostic::new("`|` is not an operator")
-                .at(&span)
-                .help("write `a or b`, or `abs(a)` for an absolute value"),
-            text => {
-                let (_, spelling, message) = SPELLINGS.iter().find(|(mark, ..)| *mark == text)?;
-                let line = span.line_with(spelling);
-                let line =
-                    if spelling.trim().is_empty() { line } else { line.replace(text, spelling) };
-                Diagnostic::new(*message).at(&span).help(format!("write `{line}`"))
-            }
-        })
     }
 
     fn broken_string(&self) -> Option<Diagnostic> {
         let (before, rest) = self.line();
         let is_string = |token: &&Token| token.kind == TokenKind::String;
-        if let Some(open) = before.iter().chain(rest).filter(is_string).find(|t| !is_closed(t.text))
-        {
+        if let Some(open) = before.iter().chain(rest).filter(is_string).find(|t| !t.is_closed()) {
             let closed = format!("{}\"", open.text.trim_end_matches(['”', '“']));
             let error = Diagnostic::new("this string has no closing quote");
             return Some(error.correct(&self.span(open), &closed));
@@ -144,75 +65,11 @@ impl<'a> Site<'a> {
         Some(error.at(&self.span(string)).help("for example `f\"{e:.3e}\"`; `{{` gives a brace"))
     }
 
-    fn foreign_habit(&self) -> Option<Diagnostic> {
-        let (before, rest) = self.line();
-        let token = rest.first()?;
-        let span = self.span(token);
-        let head = before.first().map_or("", |token| token.text);
-        let bracket = self.innermost_bracket().map_or("", |token| token.text);
-        Some(match token.text {
-            _ if before.iter().chain(rest).next()?.text == "help" => {
-                Diagnostic::new("`help` takes the name of a built-in")
-                    .at(&span)
-                    .help("`help syntax` shows loops, functions and operators")
-            }
-            "+=" | "-=" | "*=" | "/=" if !before.is_empty() => {
-                let target = before.rsplit(|t| matches!(t.text, "{" | ";")).next()?;
-                let target = self.span(target.first()?).to(&self.span(target.last()?));
-                let spelled = format!("= {} {}", target.text(), &token.text[..1]);
-                Diagnostic::new(format!("there is no `{}`", token.text)).correct(&span, &spelled)
-            }
-            ":" if rest.len() == 1 => {
-                Diagnostic::new("a body goes in braces, not after a colon").correct(&span, " { … }")
-            }
-            ":" => self.colon_range(before, rest),
-            "=" if head == "for" => {
-                Diagnostic::new("a loop is written with `in`").correct(&span, "in")
-            }
-            "=" if before.last().is_some_and(|t| t.kind == TokenKind::Keyword) => {
-                reserved(&self.span(before.last()?))
-            }
-            "=" if matches!(head, "if" | "while" | "assert") || matches!(bracket, "(" | "[") => {
-                Diagnostic::new("`=` assigns; a comparison needs `==`").correct(&span, "==")
-            }
-            ";" if bracket == "[" => Diagnostic::new("a matrix is a list of rows")
-                .at(&span)
-                .help("write each row in its own brackets: `[[1, 2], [3, 4]]`"),
-            _ if token.kind == TokenKind::Keyword && rest.get(1).is_some_and(|t| t.text == "=") => {
-                reserved(&span)
-            }
-            "elif" | "elseif" => {
-                Diagnostic::new("this is written `else if`").correct(&span, "else if")
-            }
-            "," if bracket == "{" => Diagnostic::new("braces hold statements, not values")
-                .at(&span)
-                .help("a vector has square brackets: `[1, 2, 3]`"),
-            _ => return None,
-        })
-    }
-
-    fn colon_range(&self, before: &[Token], rest: &[Token]) -> Diagnostic {
-        let error = Diagnostic::new("a range is written with `..`, and includes both ends");
-        let colon = self.span(&rest[0]);
-        match (before.last(), rest) {
-            (Some(_), [_, step, second, last, ..]) if second.text == ":" => {
-                let spelled = format!("..{} step {}", last.text, step.text);
-                error.correct(&colon.to(&self.span(last)), &spelled)
-            }
-            _ => error.correct(&colon, ".."),
-        }
-    }
-
     /// Two values side by side: `2x`, or `[1 2 3]`.
     fn missing_operator(&self) -> Option<Diagnostic> {
         let (left, right) = (self.previous()?, self.after.first()?);
-        let is_word = |token: &Token| matches!(token.kind, TokenKind::Name | TokenKind::Number);
-        let ends =
-            is_word(left) || left.kind == TokenKind::String || matches!(left.text, ")" | "]" | "'");
-        let starts =
-            is_word(right) || right.kind == TokenKind::String || matches!(right.text, "(" | "[");
-        if !ends
-            || !starts
+        if !left.ends_value()
+            || !right.starts_value()
             || matches!(self.line().0.first()?.text, "for" | "if" | "while")
                 && left.bytes().end < right.start
         {
@@ -230,7 +87,7 @@ impl<'a> Site<'a> {
             return Some(missing_times(&left_span, &right_span));
         }
         if bracket.is_some_and(|bracket| bracket.text == "[") {
-            return Some(self.missing_commas(left));
+            return Some(self.missing_comma(left, right));
         }
         Some(if left.kind == TokenKind::Name && matches!(right.text, "(" | "[") {
             Diagnostic::new("there must be no space before this bracket")
@@ -240,6 +97,12 @@ impl<'a> Site<'a> {
                 .at(&right_span)
                 .correct(&both, &joined(", "))
                 .help("inside an expression, a command is written as a call: `gauss(5)`")
+        } else if right.kind == TokenKind::Number && left.kind == TokenKind::Number {
+            Diagnostic::new("expected an operator between these numbers")
+                .at(&both)
+                .help("a number has no spaces in it, and a vector is written `[1, 2, 3]`")
+        } else if [left, right].iter().any(|token| token.kind == TokenKind::String) {
+            Diagnostic::new("expected an operator here").at(&right_span).help("`+` joins strings")
         } else {
             Diagnostic::new("expected an operator here")
                 .at(&right_span)
@@ -247,22 +110,18 @@ impl<'a> Site<'a> {
         })
     }
 
-    fn missing_commas(&self, left: &Token) -> Diagnostic {
-        let error = Diagnostic::new("the items of a vector need commas between them");
-        let items: Vec<_> =
-            self.after.iter().take_while(|t| t.text != "]" && !t.is_blank()).collect();
-        let opening = self.before.iter().rposition(|token| matches!(token.text, "[" | ","));
-        let first = opening.and_then(|index| self.before.get(index + 1)).unwrap_or(left);
-        let stretch = self.span(first).to(&self.span(items.last().unwrap_or(&left)));
-        let words: Vec<_> =
-            stretch.text().split([' ', ',', '\t']).filter(|w| !w.is_empty()).collect();
-        if words.iter().any(|word| word.contains([';', '\n'])) {
-            return error.at(&stretch).help("a matrix is a list of rows: `[[1, 2], [3, 4]]`");
+    fn missing_comma(&self, left: &Token, right: &Token) -> Diagnostic {
+        let error = Diagnostic::new("the items of a vector need commas between them")
+            .at(&self.span(left).to(&self.span(right)));
+        let mut rest = self.after.iter().take_while(|token| token.text != "]");
+        if rest.any(|token| token.text == ";" || token.is_blank()) {
+            return error.help("a matrix is a list of rows: `[[1, 2], [3, 4]]`");
         }
-        if words.iter().any(|word| word.ends_with(['+', '-', '*', '/', '^'])) {
-            return error.correct(&self.span(left), &format!("{},", left.text));
+        let error = error.correct(&self.span(left), &format!("{},", left.text));
+        match (left.kind, right.kind) {
+            (TokenKind::Number | TokenKind::String, TokenKind::Number | TokenKind::String) => error,
+            _ => error.help("vectors are joined end to end with `concat(u, v)`"),
         }
-        error.correct(&stretch, &words.join(", "))
     }
 
     /// What could have come next, where no particular mistake is recognised.
@@ -325,25 +184,32 @@ fn closer(open: &Token) -> &'static str {
     }
 }
 
-fn reserved(word: &Span) -> Diagnostic {
-    Diagnostic::new(format!("`{}` is a keyword, and cannot be a name", word.text())).at(word)
-}
-
 pub fn missing_times(left: &Span, right: &Span) -> Diagnostic {
-    let product = format!("{}*{}", left.text(), right.text());
-    Diagnostic::new("multiplication needs a `*`").correct(&left.to(right), &product)
+    let (error, both) = (Diagnostic::new("multiplication needs a `*`"), left.to(right));
+    let sign = left.source.text[..left.bytes().start].chars().rfind(|c| !matches!(c, ' ' | '-'));
+    match sign {
+        // On paper, `1/2pi` and `e^2x` take both factors, and `x^2y` only the first.
+        Some(sign @ ('/' | '^')) => error.at(&both).help(format!(
+            "brackets say how far the `{sign}` reaches: `a{sign}(2*b)` or `(a{sign}2)*b`"
+        )),
+        _ => error.correct(&both, &format!("{}*{}", left.text(), right.text())),
+    }
 }
 
 /// `signed` starts with a sign that has a space before it and none after.
 pub fn ambiguous_sign(left: &Span, signed: &Span) -> Diagnostic {
     let (sign, right) = signed.text().split_at(1);
     let both = left.to(signed);
-    let line = |glue: &str| both.line_with(&format!("{}{glue}{right}", left.text()));
     let verb = if sign == "-" { "subtract" } else { "add" };
     Diagnostic::new(format!("this `{sign}` could {verb}, or start a new value"))
         .at(signed)
-        .help(format!("to {verb}, write `{}`", line(&format!(" {sign} "))))
-        .help(format!("separate values need a comma: `{}, {}`", left.text(), signed.text()))
+        .correct_as(&format!("to {verb}"), &both, &format!("{} {sign} {right}", left.text()))
+}
+
+/// As [`ambiguous_sign`], where a list of values could stand.
+pub fn ambiguous_item(left: &Span, signed: &Span) -> Diagnostic {
+    let parted = format!("{}, {}", left.text(), signed.text());
+    ambiguous_sign(left, signed).correct_as("for two values", &left.to(signed), &parted)
 }
 
 pub fn chained_comparison(middle: &Span) -> Diagnostic {
@@ -364,8 +230,10 @@ pub fn bad_target(target: &Expr) -> Diagnostic {
 }
 
 pub fn bad_parameter(function: &Name, argument: &ArgumentNode) -> Diagnostic {
-    let (name, text) = (function.text(), argument.value.span.text());
+    let name = function.text();
     Diagnostic::new("a function's parameters must be plain names").at(&argument.span()).help(
-        format!("define a function as `{name}(t) = …`, or set an element as `{name}[{text}] = …`"),
+        format!(
+            "define a function as `{name}(t) = …`, or set the first element as `{name}[0] = …`"
+        ),
     )
 }

@@ -2,7 +2,9 @@
 
 mod diagnostic;
 mod grammar;
+mod habits;
 mod hints;
+mod mending;
 mod parser;
 mod precedence;
 mod source;
@@ -10,7 +12,7 @@ mod tokens;
 pub(crate) mod tree;
 
 pub use diagnostic::{Diagnostic, DiagnosticKind};
-pub(crate) use hints::{ambiguous_sign, missing_times};
+pub(crate) use hints::{ambiguous_item, ambiguous_sign, missing_times};
 pub(crate) use parser::parse;
 pub use source::{Source, Span};
 pub use tokens::{Token, TokenKind, is_complete, open_brackets, tokens};

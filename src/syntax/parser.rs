@@ -7,7 +7,7 @@ use pest::Parser;
 
 use super::grammar::{Grammar, Pair, Rule};
 use super::tree::*;
-use super::{Diagnostic, MAX_NESTING, Source, Span, hints};
+use super::{Diagnostic, MAX_NESTING, Source, Span, hints, mending};
 
 pub(super) type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -15,6 +15,10 @@ pub(super) type Result<T> = std::result::Result<T, Diagnostic>;
 const MAX_DEPTH: usize = 2000;
 
 pub fn parse(source: &Arc<Source>) -> Result<Block> {
+    build(source).map_err(|error| mending::complete(error, |mended| build(mended).err()))
+}
+
+fn build(source: &Arc<Source>) -> Result<Block> {
     check_nesting(source)?;
     let program = Grammar::parse(Rule::program, &source.text);
     let program = program.map_err(|error| hints::explain(source, &error))?;
@@ -28,11 +32,7 @@ fn check_nesting(source: &Arc<Source>) -> Result<()> {
     }
     let mut depth = 0usize;
     for token in super::tokens(&source.text) {
-        match token.text {
-            "(" | "[" | "{" => depth += 1,
-            ")" | "]" | "}" => depth = depth.saturating_sub(1),
-            _ => {}
-        }
+        depth = depth.saturating_add_signed(token.nesting() as isize);
         if depth > MAX_NESTING {
             let message = format!("brackets nest too deep here: the limit is {MAX_NESTING}");
             return Err(Diagnostic::new(message).at(&Span::new(source, token.bytes())));

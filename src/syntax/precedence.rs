@@ -89,7 +89,7 @@ impl Builder<'_> {
         };
         let stretch =
             |first: usize, last: usize| self.span(&pairs[first]).to(&self.span(&pairs[last]));
-        Err(hints::ambiguous_sign(&stretch(0, cut - 1), &stretch(cut, pairs.len() - 1)))
+        Err(hints::ambiguous_item(&stretch(0, cut - 1), &stretch(cut, pairs.len() - 1)))
     }
 
     fn group(&self, pairs: Vec<Pair>) -> Result<Expr> {

@@ -6,6 +6,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// Advice repeats no more of a line than this many bytes.
+pub(super) const LONG_LINE: usize = 120;
+
 /// A piece of program text and where it came from.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
@@ -76,12 +79,19 @@ impl Span {
         Span::new(&self.source, self.start..last.end)
     }
 
+    /// The whole of the lines that it touches.
+    pub(super) fn line(&self) -> Span {
+        let text = &self.source.text;
+        let start = text[..self.start].rfind('\n').map_or(0, |end| end + 1);
+        let end = text[self.end..].find('\n').map_or(text.len(), |length| self.end + length);
+        Span::new(&self.source, start..end)
+    }
+
     /// The whole line, with `replacement` in place of this span: the user's input, corrected.
     pub(crate) fn line_with(&self, replacement: &str) -> String {
-        let text = &self.source.text;
-        let before = text[..self.start].rsplit('\n').next().unwrap_or_default();
-        let after = text[self.end..].split('\n').next().unwrap_or_default();
-        if before.len() + after.len() > 120 {
+        let (text, line) = (&self.source.text, self.line());
+        let (before, after) = (&text[line.start..self.start], &text[self.end..line.end]);
+        if before.len() + after.len() > LONG_LINE {
             return replacement.trim().into();
         }
         format!("{before}{replacement}{after}").trim().into()

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pest::Parser;
 
-use super::grammar::{Grammar, Rule};
+use super::grammar::{Grammar, Rule, position};
 
 /// A word, number, string, comment or mark. Spaces are left out.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +47,32 @@ impl Token<'_> {
         JOINERS.contains(&self.text)
     }
 
+    pub(super) fn starts_value(&self) -> bool {
+        self.is_value() || matches!(self.text, "(" | "[")
+    }
+
+    pub(super) fn ends_value(&self) -> bool {
+        self.is_value() || matches!(self.text, ")" | "]" | "'")
+    }
+
+    fn is_value(&self) -> bool {
+        matches!(self.kind, TokenKind::Name | TokenKind::Number | TokenKind::String)
+    }
+
+    /// 1 for a bracket or brace that opens, and −1 for one that closes.
+    pub(super) fn nesting(&self) -> i32 {
+        match self.text {
+            "(" | "[" | "{" => 1,
+            ")" | "]" | "}" => -1,
+            _ => 0,
+        }
+    }
+
+    /// Whether a string has its closing quote.
+    pub(super) fn is_closed(&self) -> bool {
+        self.text.matches('"').count() == 2
+    }
+
     pub(super) fn is_blank(&self) -> bool {
         matches!(self.kind, TokenKind::Comment | TokenKind::LineEnd)
     }
@@ -75,9 +101,9 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
 pub fn open_brackets<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
     let mut open = Vec::new();
     for token in tokens {
-        match token.text {
-            "(" | "[" | "{" => open.push(*token),
-            ")" | "]" | "}" => drop(open.pop()),
+        match token.nesting() {
+            1 => open.push(*token),
+            -1 => drop(open.pop()),
             _ => {}
         }
     }
@@ -95,7 +121,7 @@ pub fn is_complete(text: &str) -> bool {
     let Err(error) = Grammar::parse(Rule::program, text) else { return true };
     let tokens = tokens(text);
     let Some(last) = tokens.iter().rfind(|token| !token.is_blank()) else { return true };
-    let fails_at_the_end = super::hints::position(&error) >= last.bytes().end;
-    let in_string = last.kind == TokenKind::String && !super::hints::is_closed(last.text);
+    let fails_at_the_end = position(&error) >= last.bytes().end;
+    let in_string = last.kind == TokenKind::String && !last.is_closed();
     !fails_at_the_end || in_string || (open_brackets(&tokens).is_empty() && !last.wants_more())
 }

@@ -203,3 +203,44 @@ fn messages_point_at_the_cause() {
     assert_says(&refusal("fit [1, 2, 3] [1, 2, 4] degree=auto"), &["degree=\"auto\""]);
     assert_says(&with_log("plot t.sag, t.load", warnings), &["sag` is nan"]);
 }
+
+#[test]
+fn a_new_observation_follows_the_rule_for_the_weights_or_the_noise() {
+    // The weighted mean of 0 and 5 is 4, with rss = 20 and Σw = 5; at x = 4 the weight is 16.
+    let error = |fit: &str| format!("print predict({fit}, 4, observation).stderr^2");
+    for (code, expected) in [
+        (error("fit([1, 2], [0, 5], degree=0, weights=x^2)"), 20.0 / 5.0 + 20.0 / 16.0),
+        (error("fit([1, 2], [0, 5], degree=0, sigma=1/x)"), 1.0 / 5.0 + 1.0 / 16.0),
+        (error("fit([1, 2], [0, 2], degree=0, weights=9)"), 1.0 + 2.0),
+        (format!("x = [1, 2]; {}", error("fit(x, [0, 5], degree=0, sigma=x)")), 0.8 + 16.0),
+        (format!("nodes [1, 2]; target x; {}", error("fit(degree=0, sigma=x, weights=gls)")), 16.8),
+        (format!("w = equal; {}", error("fit([1, 2], [0, 2], degree=0, weights=w)")), 3.0),
+    ] {
+        assert_prints(&code, &[expected], 1e-14);
+        assert_eq!(warnings(&code), "");
+    }
+    let beyond = error("fit([1, 2], [0, 5], degree=0, weights=3 - x)");
+    assert_says(&refusal(&beyond), &["positive weight", "x = 4"]);
+}
+
+#[test]
+fn nested_fits_share_their_noise_and_known_noise_is_tested_by_chi_square() {
+    let anova = |first: &str, second: &str| {
+        format!(
+            "k(s, t) = 0.9^abs(s - t); m(s, t) = 0.1^abs(s - t); y = [0, 4, 2]
+            a = anova(fit(-1..1, y, degree=0, {first}), fit(-1..1, y, degree=2, {second}))"
+        )
+    };
+    // The squares about the mean add up to 8, and χ² on 2 degrees of freedom is exponential.
+    let known = anova("sigma=2", "sigma=2");
+    assert_prints(
+        &format!("{known}; print a.chi2, a.f, a.pvalue"),
+        &[2.0, 1.0, (-1f64).exp()],
+        1e-13,
+    );
+    assert_says(&shown(&format!("{known}; a")), &["χ² = 2 on 2 degrees of freedom"]);
+    shown(&anova("cov=k", "cov=k"));
+    for (first, second) in [("cov=k", "cov=m"), ("sigma=1", "sigma=2"), ("sigma=1", "ridge=0")] {
+        assert_says(&refusal(&anova(first, second)), &["same weights and noise"]);
+    }
+}

@@ -42,7 +42,8 @@ fn the_best_approximation_leaves_the_tail_of_the_hermite_series() {
 #[test]
 fn the_spread_and_the_condition_match_a_plain_svd() {
     let mut solved = Solved::new("2_powers_and_chebyshev");
-    let (a, row) = (powers(&solved.vector("random(6, seed=6).x"), 4), solved.vector("r[0, ..]"));
+    let (a, row) =
+        (powers(&solved.vector("sort(random(6, seed=6))"), 4), solved.vector("r[0, ..]"));
     let map = powers(&[0.0, 1.0], 4) * a.clone().pseudo_inverse(0.0).unwrap();
     let noise = DVector::from_vec(solved.vector("0.1*randn(6, seed=106)"));
     for end in 0..2 {

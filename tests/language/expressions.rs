@@ -139,7 +139,7 @@ fn dotted_operators_work_element_by_element() {
     check(&[
         (&with_matrix("M.^2, M .* M"), "[[1, 4], [9, 16]] [[1, 4], [9, 16]]"),
         (&with_matrix("12./M, 2.^M"), "[[12, 6], [4, 3]] [[2, 4], [8, 16]]"),
-        ("v = 1..2; print -v.^2, 1 + v.*v./2, 2.^3.^2, v'.*v'", "[-1, -4] [1.5, 3] 512 [[1, 4]]"),
+        ("v = 1..2; print -v.^2, 1 + v.*v./2, 2.^3.^2, v'.*v'", "[-1, -4] [1.5, 3] 512 [1, 4]"),
         ("print roots(x.^2 - 8./2), (polynomial([0, 1]).^2)(3)", "[-2, 2] 9"),
     ]);
     assert!(refusal(&with_matrix("M.*[1, 2]")).contains("sizes do not match"));

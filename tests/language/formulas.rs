@@ -16,7 +16,6 @@ fn where_a_function_is_wanted_x_is_the_formulas_own() {
 fn where_data_would_do_a_users_vector_x_wins() {
     check(&[
         ("nodes [1, 2]; x = [5, 6]; weights x; print weights", "[5, 6]"),
-        ("nodes [1, 2]; x = 5; weights x; print weights", "[1, 2]"),
         ("nodes [1, 2]; f(x) = { weights x; 0 }; n = f(5); print weights", "[5, 5]"),
     ]);
 }

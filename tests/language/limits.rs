@@ -42,6 +42,7 @@ fn deeper_programs_are_refused() {
         assert!(message.starts_with("error:") && !message.contains("internal"), "{open}");
     }
     assert!(refusal("f(n) = f(n + 1); f(0)").contains("recursion"));
+    assert!(refusal("f(x) = plot f(x); f(0)").contains("recursion"));
     assert!(refusal("l = [sin]; while true { l = [l, sin] }").contains("limit"));
 }
 

@@ -1,5 +1,6 @@
 //! The language and the script runner, and the manual and examples that use them.
 
+mod arguments;
 mod command_line;
 mod expressions;
 mod formulas;
@@ -9,6 +10,7 @@ mod manual;
 mod mistakes;
 mod settings;
 mod statements;
+mod suggestions;
 #[path = "../support/mod.rs"]
 mod support;
 mod vectors;

@@ -12,8 +12,7 @@ fn habits_from_other_languages() {
         "print 2x",
         "y = 2(x + 1)",
         "y = x**2",
-        "y = x.*x",
-        "y = 2.^k",
+        "y = v[1:3]",
         "y = A @ v",
         "x = 1 % one",
         "v = [1 -2 3]",
@@ -82,6 +81,11 @@ fn names_and_arguments() {
         "gauss 3 on=[0, 1] on=[1, 2]",
         "f(t) = t\nf(1, 2)",
         "help gaus",
+        "help eigenvalues",
+        "noise sigma=0,1",
+        "integrate x^2 measure=normal",
+        "x = 0.1\nnoise sigma=x",
+        "plot sin(x), linewidth=2",
         "run \"nowhere.ofit\"",
     ]));
 }

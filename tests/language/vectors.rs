@@ -84,8 +84,8 @@ fn random_numbers_follow_their_laws() {
         5e-3,
     );
     assert_prints(
-        "t = random(1e6, on=[1, 3]).x; print mean(t), std(t)^2, min(diff(t)) >= 0",
-        &[2.0, 1.0 / 3.0, 1.0],
+        "t = random(1e6, on=[1, 3]).x; print mean(t), std(t)^2, std(diff(t))^2",
+        &[2.0, 1.0 / 3.0, 2.0 / 3.0],
         5e-3,
     );
 }
@@ -140,4 +140,21 @@ fn a_variable_that_fails_to_grow_keeps_its_value() {
 fn unique_takes_text() {
     check(&[(r#"print unique(["b", "a", "b"])"#, r#"["a", "b"]"#)]);
     assert!(refusal(r#"unique(["b", 1])"#).contains("must be a string"));
+}
+
+#[test]
+fn rounding_to_places_goes_by_the_decimal_shown_at_any_size() {
+    check(&[
+        ("print round(1e307, 2), round(-1e-30, 35), round(2.5e-30, 30)", "1e307 -1e-30 3e-30"),
+        ("print round([1.005, -2.675, 0.994, 0.004, nan], 2)", "[1.01, -2.68, 0.99, 0, nan]"),
+        ("print round(123456789012345.67, 5), round(4e-31, 29)", "123456789012345.67 0"),
+    ]);
+}
+
+#[test]
+fn a_result_in_range_does_not_overflow_on_the_way() {
+    let code = "v = [1e308, 1e308]; w = [-1e200, 1e200, 1e-200]
+        print mean(v), sum(concat(v, -1e308)), prod(w), prod(1/w), det(diag(w)), det(diag(1/w))";
+    assert_prints(code, &[1e308, 1e308, -1e200, -1e-200, -1e200, -1e-200], 1e-15);
+    check(&[("print prod([1e200, 1e200]), prod([0, inf]), det(ones(3, 3))", "inf nan 0")]);
 }

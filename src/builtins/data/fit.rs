@@ -3,9 +3,10 @@
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
+use super::fit_value::NoiseRule;
 use super::labels::Label;
 use super::{FitValue, TableValue};
-use crate::interpreter::setup::{Kernel, OVERRIDES, PerPoint, Uses, WeightsValue};
+use crate::interpreter::setup::{Kernel, OVERRIDES, PerPoint, Uses, WeightRule, WeightsValue};
 use crate::interpreter::{
     Argument, Builtin, Call, Diagnostic, FromValue, Kind, Parameter, Result, Value, Vector,
 };
@@ -34,11 +35,11 @@ pub const BUILTINS: &[Builtin] = &[Builtin::question(
         "sigma",
         "known deviations of the noise: a number, a vector or a formula in x",
     )
-    .of_kind(Kind::DataOrFunction),
+    .of_kind(Kind::PerPoint),
     Parameter::named("cov", "the known covariance of the noise: a matrix or a function `k(s, t)`")
         .of_kind(Kind::Kernel),
     Parameter::named("weights", "relative weights: a vector or a formula in x")
-        .of_kind(Kind::DataOrFunction),
+        .of_kind(Kind::PerPoint),
     Parameter::named("ridge", "the weight λ of a penalty on the coefficients of x, x², …; 0"),
     Parameter::flag("noisy", "add one draw of the set-up's noise to its target"),
     Parameter::named("seed", "the seed of that draw"),
@@ -69,15 +70,16 @@ struct Sample {
     labels: [Label; 2],
     /// The set-up's degree.
     degree: Option<usize>,
+    rule: Option<NoiseRule>,
     notes: Vec<String>,
 }
 
 fn fit(call: &mut Call) -> Result<Value> {
-    let Sample { data, labels, degree, mut notes } = match call.argument("x").or(call.argument("y"))
-    {
-        Some(_) => measured(call)?,
-        None => simulated(call)?,
-    };
+    let Sample { data, labels, degree, rule, mut notes } =
+        match call.argument("x").or(call.argument("y")) {
+            Some(_) => measured(call)?,
+            None => simulated(call)?,
+        };
     let ridge = call.option("ridge")?.unwrap_or(0.0);
     let fit = match model(call, degree)? {
         Some(model) => Fit::new(&data, model.with_ridge(ridge)?)?,
@@ -96,7 +98,7 @@ fn fit(call: &mut Call) -> Result<Value> {
             listed(data.missing(), "row")
         ))?;
     }
-    Ok(FitValue::new(fit, labels, notes).into())
+    Ok(FitValue::new(fit, labels, notes).with_rule(rule).into())
 }
 
 /// The model asked for, or `None` if the degree is to be chosen.
@@ -135,9 +137,9 @@ fn measured(call: &Call) -> Result<Sample> {
         .help("its options are `degree`, `powers`, `sigma`, `cov`, `weights` and `ridge`"));
     }
     let [(x, x_label), (y, y_label)] = pairs(call)?;
-    let scatter = scatter(call, &x)?;
+    let (scatter, rule) = scatter(call, &x)?;
     let data = Observations::with_scatter(x, y, scatter)?;
-    Ok(Sample { data, labels: [x_label, y_label], degree: None, notes: vec![] })
+    Ok(Sample { data, labels: [x_label, y_label], degree: None, rule, notes: vec![] })
 }
 
 fn pairs(call: &Call) -> Result<[(Vector, Label); 2]> {
@@ -183,36 +185,33 @@ fn numbers(call: &Call, argument: &Argument) -> Result<(Vector, Label)> {
     Ok((values, label))
 }
 
-fn scatter(call: &Call, x: &[f64]) -> Result<Scatter> {
+fn scatter(call: &Call, x: &[f64]) -> Result<(Scatter, Option<NoiseRule>)> {
     let mut given = ["sigma", "cov", "weights"].into_iter().filter_map(|name| call.argument(name));
-    let Some(argument) = given.next() else { return Ok(Scatter::Unknown) };
+    let Some(argument) = given.next() else { return Ok((Scatter::Unknown, None)) };
     if let Some(other) = given.next() {
         let message = format!("give `{}=` or `{}=`, but not both", argument.name, other.name);
         return Err(Diagnostic::new(message)
             .at(&other.span)
             .help("known noise decides the weights"));
     }
-    Ok(match (argument.name, argument.value.downcast::<Kernel>()) {
-        ("cov", Some(kernel)) => Scatter::Covariance(kernel.matrix(x)?),
-        ("cov", None) => Scatter::Covariance(argument.to()?),
-        ("sigma", _) => Scatter::Sigma(deviations(argument, x)?),
-        _ if argument.value.downcast::<WeightsValue>().is_some() => match argument.span.text() {
-            "equal" => Scatter::Unknown,
-            _ => {
-                return Err(argument
-                    .mismatch("a vector or a formula in x")
-                    .help("`sigma=` and `cov=` give gls weights"));
-            }
-        },
-        _ => Scatter::Weights(argument.to::<PerPoint>()?.at(x)?),
-    })
-}
-
-pub(super) fn deviations(argument: &Argument, points: &[f64]) -> Result<PerNode> {
-    Ok(match argument.to()? {
-        PerPoint::Same(sigma) => PerNode::Same(sigma),
-        each => PerNode::Each(each.at(points)?),
-    })
+    let rule = argument.value.downcast::<WeightsValue>().map(|weights| &weights.rule);
+    let weighted = |weights: PerPoint| {
+        Ok((Scatter::Weights(weights.at(x)?), NoiseRule::Weights(weights).if_general()))
+    };
+    match (argument.name, argument.value.downcast::<Kernel>(), rule) {
+        ("cov", Some(kernel), _) => Ok((Scatter::Covariance(kernel.matrix(x)?), None)),
+        ("cov", None, _) => Ok((Scatter::Covariance(argument.to()?), None)),
+        ("sigma", ..) => {
+            let sigma = argument.to::<PerPoint>()?.settled(x)?;
+            Ok((Scatter::Sigma(sigma.per_node(x)?), NoiseRule::Sigma(sigma).if_general()))
+        }
+        (.., None) => weighted(argument.to::<PerPoint>()?.settled(x)?),
+        (.., Some(WeightRule::Given(weights))) => weighted(weights.clone().settled(x)?),
+        (.., Some(WeightRule::Equal)) => Ok((Scatter::Unknown, None)),
+        (.., Some(_)) => Err(argument
+            .mismatch("`equal`, a vector or a formula in x")
+            .help("`sigma=` and `cov=` give gls weights")),
+    }
 }
 
 /// The target at the nodes, perhaps with noise.
@@ -231,13 +230,20 @@ fn simulated(call: &mut Call) -> Result<Sample> {
         setup
             .set(&own.cloned().unwrap_or_else(|| Argument::new("degree", 0.0.into(), call.span)))?;
     }
+    let mut usages = Vec::new();
     for setting in
         OVERRIDES.iter().filter(|setting| ["sigma", "cov", "weights"].contains(&setting.name))
     {
-        call.argument(setting.name).map(|argument| setup.set(argument)).transpose()?;
+        if let Some(argument) = call.argument(setting.name) {
+            usages.push((setup.overriding(argument)?, argument));
+        }
     }
     let target = Label::new(&setup.target()?.text);
     let experiment = setup.experiment(Uses { measure: false, noise: is_noisy, target: true })?;
+    if let Some((_, unused)) = usages.iter().find(|(usage, _)| !usage.is_read()) {
+        let advice = "`noisy` adds a draw of the noise, and `weights=gls` weights the fit by it";
+        return Err(call.builtin.no_effect(unused).help(advice));
+    }
     let mut y = experiment.samples()?;
     if is_noisy {
         let mut draws: Vec<f64> =
@@ -250,11 +256,17 @@ fn simulated(call: &mut Call) -> Result<Sample> {
         "the fit is not weighted by its noise, so it has no standard errors; `covariance` and \
          `variance at=` give its exact spread",
     );
+    let rule = match (&scatter, setup.weights()) {
+        (Scatter::Noise(_), _) => setup.noise()?.independent().cloned().map(NoiseRule::Sigma),
+        (Scatter::Weights(_), WeightRule::Given(given)) => Some(NoiseRule::Weights(given.clone())),
+        _ => None,
+    };
     let data = Observations::with_scatter(experiment.nodes, y, scatter)?.with_origin(origin);
     Ok(Sample {
         data,
         labels: [Label::new("x"), target],
         degree,
+        rule: rule.and_then(NoiseRule::if_general),
         notes: note.into_iter().map(String::from).collect(),
     })
 }

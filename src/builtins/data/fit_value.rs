@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::labels::Label;
 use crate::builtins::questions::if_known;
 use crate::data::{Column, Table};
-use crate::interpreter::{FromValue, Object, Result, Value};
-use crate::number::counted;
-use crate::numerics::{self, Fit, Function, Interval, Polynomial, cached};
+use crate::interpreter::setup::PerPoint;
+use crate::interpreter::{Diagnostic, FromValue, Object, Result, Value};
+use crate::number::{counted, exact};
+use crate::numerics::{self, Fit, Function, Interval, PerNode, Polynomial, cached};
 use crate::output::{Figure, Output, Panel, Series, View};
 
 pub(super) const DEFAULT_LEVEL: f64 = 0.95;
@@ -33,6 +34,46 @@ const FIELDS: [(&str, Field); 16] = [
     ("n", |fit| Ok(fit.data().count().into())),
 ];
 
+/// What the noise or the weights of a fit were given as, which a new observation follows.
+#[derive(Clone)]
+pub(super) enum NoiseRule {
+    Sigma(PerPoint),
+    Weights(PerPoint),
+}
+
+impl NoiseRule {
+    /// The rule, if it holds at any point, and is not a list for the data alone.
+    pub(super) fn if_general(mut self) -> Option<Self> {
+        let (Self::Sigma(given) | Self::Weights(given)) = &mut self;
+        match given {
+            PerPoint::Listed(_) => return None,
+            PerPoint::Same(_) => {}
+            _ => *given = PerPoint::Formula(given.formula()?.clone()),
+        }
+        Some(self)
+    }
+
+    /// The deviation of a new observation at each point.
+    pub(super) fn deviations(&self, fit: &Fit, points: &[f64]) -> Result<PerNode> {
+        let weights = match self {
+            Self::Sigma(sigma) => return sigma.per_node(points),
+            Self::Weights(weights) => weights.at(points)?,
+        };
+        let scale = fit.residual_deviation()?;
+        let deviation = |(&weight, &x): (&f64, &f64)| match weight > 0.0 || x.is_nan() {
+            true => Ok(if x.is_nan() { scale } else { scale / weight.sqrt() }),
+            false => Err(Diagnostic::new(format!(
+                "a new observation needs a positive weight, but at x = {} the fit's is {}",
+                exact(x),
+                exact(weight)
+            ))
+            .help("give its deviation with `sigma=`")),
+        };
+        let each = weights.iter().zip(points).map(deviation);
+        Ok(PerNode::Each(Arc::new(each.collect::<Result<_>>()?)))
+    }
+}
+
 #[derive(Clone)]
 pub struct FitValue {
     pub fit: Fit,
@@ -40,13 +81,18 @@ pub struct FitValue {
     pub(super) labels: [Label; 2],
     /// Remarks for the report.
     pub(super) notes: Vec<String>,
+    pub(super) rule: Option<NoiseRule>,
     /// Each field that has been read, so that `f.residuals[i]` in a loop costs nothing.
     read: Arc<[std::sync::OnceLock<Value>; FIELDS.len()]>,
 }
 
 impl FitValue {
     pub(super) fn new(fit: Fit, labels: [Label; 2], notes: Vec<String>) -> Self {
-        Self { fit, labels, notes, read: Arc::default() }
+        Self { fit, labels, notes, rule: None, read: Arc::default() }
+    }
+
+    pub(super) fn with_rule(self, rule: Option<NoiseRule>) -> Self {
+        Self { rule, ..self }
     }
 
     /// One sentence on what was fitted.

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::FitValue;
-use super::fit_report::f_test;
+use super::fit_report::{chi_squared_test, f_test};
 use super::fit_value::DEFAULT_LEVEL;
 use crate::data::{Cells, Column, Table};
+use crate::interpreter::setup::PerPoint;
 use crate::interpreter::{
     Answer, Builtin, Call, Diagnostic, Kind, Parameter, Result, Value, Vector, shortened,
 };
@@ -22,9 +23,9 @@ pub const BUILTINS: &[Builtin] = &[
             Parameter::flag("observation", "for a new measurement, and not for the curve"),
             Parameter::named(
                 "sigma",
-                "the deviation of that measurement's noise; the fit's own, at weight 1",
+                "the deviation of that measurement's noise; what the fit's `sigma=` or `weights=` gives there",
             )
-            .of_kind(Kind::DataOrFunction),
+            .of_kind(Kind::PerPoint),
         ])
         .details(
             "The fields are `.value`, `.stderr`, `.lower`, `.upper` and `.extrapolated`. Each \
@@ -39,7 +40,7 @@ pub const BUILTINS: &[Builtin] = &[
         .see(&["fit"]),
     Builtin::command(
         "anova",
-        "The F test of whether the larger of two nested fits is needed.",
+        "The test of whether the larger of two nested fits is needed.",
         anova,
     )
     .takes(&[
@@ -50,7 +51,11 @@ pub const BUILTINS: &[Builtin] = &[
         r"F = \frac{(\mathrm{rss}_0 - \mathrm{rss}_1)/(p_1 - p_0)}{\mathrm{rss}_1/(n - p_1)}",
         "F = ((rss₀ − rss₁)/(p₁ − p₀)) / (rss₁/(n − p₁))",
     )
-    .details("The fields are `.f` and `.pvalue`. A small p-value speaks for the larger fit.")
+    .details(
+        "The fields are `.f` and `.pvalue`. A small p-value speaks for the larger fit. Both fits \
+         must have the same data, weights and noise. Where the noise is known, nothing is \
+         estimated: the test is of `.chi2` = rss₀ − rss₁, and `.f` is that over p₁ − p₀.",
+    )
     .example(
         "xs = 0..5\n\
          ys = [0.1, 0.9, 4.2, 8.8, 16.1, 25.2]\n\
@@ -76,9 +81,12 @@ struct Predicted {
 fn predict(call: &mut Call) -> Result<Value> {
     let (of, points): (FitValue, Vector) = (call.get("fit")?, call.get("at")?);
     let level = call.option("level")?.unwrap_or(DEFAULT_LEVEL);
-    let sigma =
-        call.argument("sigma").map(|sigma| super::fit::deviations(sigma, &points)).transpose()?;
     let is_observation = call.flag("observation")?;
+    let sigma = match (call.option::<PerPoint>("sigma")?, &of.rule) {
+        (Some(given), _) => Some(given.per_node(&points)?),
+        (None, Some(rule)) if is_observation => Some(rule.deviations(&of.fit, &points)?),
+        (None, _) => None,
+    };
     let assumes_weight = is_observation && sigma.is_none() && of.fit.data().is_weighted();
     let (prediction, kind) = match is_observation {
         true => (
@@ -95,7 +103,7 @@ fn predict(call: &mut Call) -> Result<Value> {
     };
     if assumes_weight {
         call.warn(
-            "the fit has weights, and the new measurement is taken to have weight 1; for weight w, \
+            "the fit has listed weights, and the new measurement is taken to have weight 1; for weight w, \
              add `sigma=` with the fit's `.sigma`/sqrt(w)",
         )?;
     }
@@ -170,14 +178,21 @@ fn anova(call: &mut Call) -> Result<Value> {
     let mut fits = [call.get::<FitValue>("first")?.fit, call.get::<FitValue>("second")?.fit];
     let test = fits[0].anova(&fits[1])?;
     fits.sort_by_key(|fit| fit.model().powers().len());
+    let chi2 = test.freedom[1].is_infinite().then_some(test.f * test.freedom[0]);
     let report = move |digits| {
-        let mut report = Report::new(f_test(test, digits));
+        let mut report = Report::new(match chi2 {
+            Some(chi2) => chi_squared_test(chi2, test, digits),
+            None => f_test(test, digits),
+        });
         for (label, fit) in ["smaller", "larger"].into_iter().zip(&fits) {
             let (degree, terms) =
                 (fit.model().highest(), counted(fit.model().powers().len(), "coefficient"));
-            let deviation = rounded(fit.residual_deviation()?, digits);
-            report = report
-                .fact(label, format!("degree {degree}, {terms}, residual deviation {deviation}"));
+            let (name, misfit) = match chi2 {
+                Some(_) => ("χ²", fit.residual_sum_of_squares()?),
+                None => ("residual deviation", fit.residual_deviation()?),
+            };
+            let misfit = rounded(misfit, digits);
+            report = report.fact(label, format!("degree {degree}, {terms}, {name} {misfit}"));
         }
         let verdict = if test.p_value < 0.05 {
             "the larger fit is better"
@@ -186,16 +201,13 @@ fn anova(call: &mut Call) -> Result<Value> {
         };
         Ok(report.note(format!("at the 5% level, {verdict}")))
     };
-    let columns = [("f", test.f), ("pvalue", test.p_value)];
-    let table = move || {
-        Ok(Table::new(columns.map(|(name, value)| Column::numbers(name, vec![value])).into())?)
-    };
-    Ok(Answer::new("an F test", report)
-        .with_value(test.f)
-        .with_field("f", test.f)
-        .with_field("pvalue", test.p_value)
-        .with_table(table)
-        .into())
+    let known = chi2.map(|chi2| ("chi2", chi2));
+    let fields = known.into_iter().chain([("f", test.f), ("pvalue", test.p_value)]);
+    let columns = fields.clone().map(|(name, value)| Column::numbers(name, vec![value]));
+    let table = Table::new(columns.collect())?;
+    let answer = Answer::new("a test of nested fits", report).with_value(chi2.unwrap_or(test.f));
+    let answer = fields.fold(answer, |answer, (name, value)| answer.with_field(name, value));
+    Ok(answer.with_table(move || Ok(table.clone())).into())
 }
 
 fn residuals(call: &mut Call) -> Result<Value> {

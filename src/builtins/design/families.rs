@@ -33,7 +33,7 @@ pub const BUILTINS: &[Builtin] = &[
     .takes(&[COUNT, ON])
     .details(
         "The first is the right end. Each further node has the greatest product of distances \
-         from those before. Like every family, they are listed in ascending order.",
+         from those before. As with the other families, they are listed in ascending order.",
     )
     .example("leja 5")
     .see(&["optimal", "lebesgue"]),
@@ -41,7 +41,9 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn christoffel(call: &mut Call) -> Result<Value> {
     if call.arguments.is_empty() {
-        return weights(call, WeightRule::Christoffel);
+        let rule = weights(call, WeightRule::Christoffel)?;
+        // A rule would follow the set-up that it is used in, and forget the overrides.
+        return if call.overridden().is_some() { rule.plain() } else { Ok(rule) };
     }
     let (count, setup) = (call.get("n")?, call.setup());
     let law = setup.measure().measure().christoffel(setup.basis()?.basis()?.degree())?;

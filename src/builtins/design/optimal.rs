@@ -43,10 +43,7 @@ fn optimal(call: &mut Call) -> Result<Value> {
         degree: setup.basis()?.basis()?.degree(),
         measure: setup.measure().measure().clone(),
         sites: grid.clone().map_or(Sites::Interval(setup.domain()), Sites::Grid),
-        sigma: match &deviations {
-            PerPoint::Formula(sigma) => Some(sigma.function.clone()),
-            _ => None,
-        },
+        sigma: deviations.formula().map(|sigma| sigma.function.clone()),
         given,
     };
     let count = call.get("n")?;

@@ -2,6 +2,7 @@
 
 mod compose;
 mod layer;
+mod mistakes;
 mod options;
 mod overlay;
 mod sweep;

@@ -1,7 +1,9 @@
 //! Evaluating the items of `plot`, under its `for` and its `each`.
 
 use super::layer::{Layer, pair_vectors, read_families_as_nodes};
-use crate::interpreter::{Call, Diagnostic, FromValue, Item, Loop, Result, Value, suggest};
+use super::mistakes::mistaken_option;
+use crate::interpreter::{Call, Diagnostic, FromValue, Item, Loop, Result, Value};
+use crate::numerics::monitor::checkpoint;
 use crate::output::figure::Points;
 use crate::syntax::tokens;
 
@@ -12,7 +14,7 @@ pub fn layers(call: &mut Call) -> Result<Vec<Layer>> {
         Some(along) => swept(call, along),
         None => {
             let layers =
-                call.items().into_iter().map(|item| Ok(layer(item, evaluate(call, item)?)));
+                call.items().into_iter().map(|item| Ok(layer(item, evaluate(call, item, false)?)));
             layers.collect::<Result<_>>().and_then(|layers| arranged(call, layers))
         }
     };
@@ -80,27 +82,11 @@ fn layer(item: Item, value: Value) -> Layer {
     }
 }
 
-/// The value of an item, with the loop variables as they are now.
-fn evaluate(call: &mut Call, item: Item) -> Result<Value> {
-    call.data_or_function(item).map_err(|error| misspelt_flag(call, item).unwrap_or(error))
-}
-
-/// The error for an item that has no value because it was meant for `logx` or `logy`.
-fn misspelt_flag(call: &Call, item: Item) -> Option<Diagnostic> {
-    let word = item.label();
-    let flag = match word {
-        _ if item.given_label().is_some()
-            || call.interpreter.state.variable_named(word).is_some() =>
-        {
-            return None;
-        }
-        "loglog" | "logxy" => "logx logy",
-        "semilogx" | "xlog" => "logx",
-        "semilogy" | "ylog" => "logy",
-        _ if word.chars().all(char::is_alphabetic) => suggest::nearest(word, ["logx", "logy"])?,
-        _ => return None,
-    };
-    Some(Diagnostic::new(format!("unknown option `{word}`")).correct(item.span(), flag))
+/// The value of an item, with the loop variables as they are now. `sweeps` says if it is under a `for`.
+fn evaluate(call: &mut Call, item: Item, sweeps: bool) -> Result<Value> {
+    let outcome = call.data_or_function(item);
+    checkpoint()?;
+    mistaken_option(call, item, outcome.as_ref().ok(), sweeps).map_or(outcome, Err)
 }
 
 /// The layers of whole items, with lists taken apart and vectors set against each other.
@@ -130,7 +116,7 @@ fn swept(call: &mut Call, along: Loop) -> Result<Vec<Layer>> {
     let steps = call.sweep(along, |call, at| {
         let mut others = Vec::new();
         for (&item, points) in items.iter().zip(&mut columns) {
-            let value = evaluate(call, item)?;
+            let value = evaluate(call, item, true)?;
             match number(&value) {
                 Some(number) => points.push([position(along, &at)?, number]),
                 None => others.push(layer(item, value)),

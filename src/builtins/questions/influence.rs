@@ -130,14 +130,15 @@ fn leverage(call: &mut Call) -> Result<Value> {
 }
 
 fn lebesgue(call: &mut Call) -> Result<Value> {
-    let (posed, own) = (Posed::new(call, Uses::MATRIX)?, call.option::<Interval>("on")?);
+    let posed = Posed::new(call, Uses::MATRIX)?;
     if let Some(at) = At::of(call)? {
         return lebesgue_function(&posed, at);
     }
+    let own = call.option::<Interval>("on")?;
     if own.is_none() {
         call.setup().check_nodes_suit_domain("the Lebesgue constant is taken over")?;
     }
-    let on = own.unwrap_or(call.setup().domain());
+    let on = own.unwrap_or_else(|| call.setup().domain());
     let constant = posed.experiment.lebesgue(on)?;
     let report = move |_: &Experiment, digits| {
         Ok(Report::new(format!("Lebesgue constant {} on {on}", rounded(constant, digits))))

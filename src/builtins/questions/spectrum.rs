@@ -21,7 +21,7 @@ const MOST_LINES: usize = 24;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::question("matrix", "The matrix A of the basis's values at the nodes.", |call| {
-        Ok(call.setup().experiment(Uses::MATRIX)?.matrix()?.into())
+        Ok(call.setup().unweighted().experiment(Uses::MATRIX)?.matrix()?.into())
     })
     .formula("A_{ij} = q_j(x_i)", "A[i, j] = q_j(x_i)")
     .details(

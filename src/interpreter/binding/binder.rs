@@ -2,7 +2,7 @@
 
 use super::matching::Matches;
 use super::{Argument, Arity, Builtin, Call, Form, Kind, Parameter, Pointwise};
-use crate::interpreter::setup::{Kernel, OVERRIDES};
+use crate::interpreter::setup::{Kernel, OVERRIDES, Usage};
 use crate::interpreter::{Diagnostic, Interpreter, Result, Value};
 use crate::syntax::tree::{ArgumentNode, CallNode, Expr, ExprKind, Name};
 use crate::syntax::{self, Span};
@@ -43,9 +43,13 @@ impl Interpreter<'_> {
             return self.run(builtin, own, node, span, released);
         }
         let setup = self.state.setup.clone();
-        let outcome = self
-            .apply_overrides(&overrides, node)
-            .and_then(|()| self.run(builtin, own, node, span, released));
+        let outcome = self.apply_overrides(&overrides, node).and_then(|usages| {
+            let value = self.run(builtin, own, node, span, released)?;
+            match usages.iter().find(|(usage, _)| !usage.is_read()) {
+                Some((_, unused)) => Err(builtin.no_effect(unused)),
+                None => Ok(value),
+            }
+        });
         self.state.setup = setup;
         outcome
     }
@@ -77,14 +81,19 @@ impl Interpreter<'_> {
     }
 
     /// Each override is evaluated under those that come before it in the table.
-    fn apply_overrides(&mut self, overrides: &Matches, node: &CallNode) -> Result<()> {
+    fn apply_overrides(
+        &mut self,
+        overrides: &Matches,
+        node: &CallNode,
+    ) -> Result<Vec<(Usage, Argument)>> {
+        let mut usages = Vec::new();
         for setting in OVERRIDES {
             if let Some((_, argument)) = overrides.iter().find(|(p, _)| p.name == setting.name) {
                 let argument = self.argument(setting, argument, node)?;
-                self.state.setup.set(&argument)?;
+                usages.push((self.state.setup.overriding(&argument)?, argument));
             }
         }
-        Ok(())
+        Ok(usages)
     }
 
     fn run(
@@ -120,7 +129,8 @@ impl Interpreter<'_> {
         if let Some(name) = released {
             call.interpreter.assign(name, Value::Nothing);
         }
-        (builtin.body)(&mut call)
+        let value = (builtin.body)(&mut call)?;
+        call.unread().map_or(Ok(value), |unused| Err(builtin.no_effect(unused)))
     }
 
     fn argument(
@@ -133,8 +143,9 @@ impl Interpreter<'_> {
         let is_bare_flag = || expression.name().is_some_and(|name| self.variable(name).is_none());
         let value = match parameter.kind {
             Kind::Flag if argument.name.is_none() && is_bare_flag() => Value::Bool(true),
-            Kind::Function => self.function(expression, node.x_slot)?,
-            Kind::DataOrFunction => self.data_or_function(expression, node.x_slot)?,
+            Kind::Function | Kind::Polynomial | Kind::DataOrFunction | Kind::PerPoint => {
+                self.formula_or_value(expression, parameter.kind, node)?
+            }
             Kind::Kernel => match self.operand(expression)? {
                 Value::Function(closure) => Kernel::new(self, closure).into(),
                 other => other,

@@ -90,8 +90,13 @@ pub enum Kind {
     Flag,
     /// A function or a formula in `x`.
     Function,
-    /// As `Function`, but data will do, and then a user's vector `x` wins.
+    /// As `Function`, but it may be made from the user's own `x`, as in `roots(fit(x, y))`.
+    Polynomial,
+    /// As `Function`, but data will do.
     DataOrFunction,
+    /// A value for each of some points, or a function that gives them. It is read as a `PerPoint`,
+    /// or through `Argument::for_points`, because the points decide whose `x` is meant.
+    PerPoint,
     /// A matrix, or a function of two points that is stored as a `Kernel`.
     Kernel,
     /// Not evaluated: the built-in gets the source, its label and the call's `for` and `each`.

@@ -1,10 +1,12 @@
 //! What a built-in's body is given: its arguments, and the session around it.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
 use rand::Rng;
 
-use super::Builtin;
+use super::{Arity, Builtin, Form, Kind};
+use crate::interpreter::formula::TwoReadings;
 use crate::interpreter::setup::Setup;
 use crate::interpreter::{Diagnostic, FromValue, Interpreter, Result, Value};
 use crate::output::Output;
@@ -38,6 +40,12 @@ impl Argument {
         self.value.mismatch(&format!("`{}`", self.name), expected).at(&self.span)
     }
 
+    /// This argument of kind `PerPoint`, once it is known which `points` it is for.
+    pub fn for_points(&self, points: &[f64]) -> Result<Self> {
+        let settled = self.value.downcast::<TwoReadings>().map(|both| both.settle(points));
+        Ok(Self { value: settled.unwrap_or_else(|| Ok(self.value.clone()))?, ..self.clone() })
+    }
+
     /// Makes a failure point at this argument.
     pub fn blame<T>(&self, outcome: std::result::Result<T, impl Into<Diagnostic>>) -> Result<T> {
         outcome.map_err(|error| error.into().at(&self.span))
@@ -53,6 +61,8 @@ pub struct Call<'c, 'a> {
     pub arguments: Vec<Argument>,
     pub(super) deferred: Vec<&'c ArgumentNode>,
     pub(super) node: Option<&'c CallNode>,
+    /// A bit for each parameter that the body has asked for.
+    asked: Cell<u64>,
 }
 
 impl<'c, 'a> Call<'c, 'a> {
@@ -62,16 +72,28 @@ impl<'c, 'a> Call<'c, 'a> {
         span: &'c Span,
         node: Option<&'c CallNode>,
     ) -> Self {
-        Self { interpreter, builtin, span, arguments: Vec::new(), deferred: Vec::new(), node }
+        let (arguments, deferred) = (Vec::new(), Vec::new());
+        Self { interpreter, builtin, span, arguments, deferred, node, asked: Cell::new(0) }
     }
 
     /// The argument for a parameter, if it was given.
     pub fn argument(&self, name: &str) -> Option<&Argument> {
-        debug_assert!(
-            self.builtin.parameters.iter().any(|p| p.name == name),
-            "no parameter {name}"
-        );
+        let index = self.builtin.parameters.iter().position(|parameter| parameter.name == name);
+        debug_assert!(index.is_some(), "no parameter {name}");
+        self.asked.set(self.asked.get() | 1 << index?);
         self.arguments.iter().find(|argument| argument.name == name)
+    }
+
+    /// An option that was given, and that the body never asked for. A flag may well be idle, and a
+    /// setting takes all its arguments in turn.
+    pub(super) fn unread(&self) -> Option<&Argument> {
+        let parameters = self.builtin.parameters.iter().enumerate();
+        let mut unread = parameters.filter(|(index, parameter)| {
+            matches!(parameter.arity, Arity::Optional | Arity::Named)
+                && (parameter.kind != Kind::Flag && self.builtin.form != Form::Setting)
+                && self.asked.get() & 1 << index == 0
+        });
+        unread.find_map(|(_, parameter)| self.arguments.iter().find(|a| a.name == parameter.name))
     }
 
     /// The argument for a parameter, or the error that asks for it.

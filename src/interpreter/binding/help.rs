@@ -42,7 +42,7 @@ impl Builtin {
         if self.overrides {
             report = report.text(
                 "An option named after a setting, such as `nodes=` or `degree=`, overrides it \
-                 for this call (see `help setup`).",
+                 for this call, which must use it (see `help setup`).",
             );
         }
         report = report.with(Block::Code(self.example.into()));

@@ -1,6 +1,6 @@
 //! Which argument belongs to which parameter, and the errors where that cannot be said.
 
-use super::{Arity, Builtin, Form, Kind, Parameter};
+use super::{Argument, Arity, Builtin, Form, Kind, Parameter};
 use crate::interpreter::functions::needs_brackets;
 use crate::interpreter::setup::OVERRIDES;
 use crate::interpreter::{Diagnostic, Interpreter, Result, Value, suggest};
@@ -30,8 +30,14 @@ impl Interpreter<'_> {
         for (index, argument) in node.arguments.iter().enumerate() {
             let parameter = match &argument.name {
                 Some(name) => option(builtin, name, many, &node.arguments[..=index])?,
-                None => (self.flag(builtin, argument).or_else(|| positions.next()).or(many))
-                    .ok_or_else(|| self.surplus(builtin, argument, &node.arguments))?,
+                None => {
+                    let next = self.flag(builtin, argument).or_else(|| positions.next()).or(many);
+                    if let Some(before) = node.arguments[..index].last() {
+                        let is_optional = next.is_some_and(|next| next.arity == Arity::Optional);
+                        check_comma(before, argument, node.is_command && is_optional)?;
+                    }
+                    next.ok_or_else(|| self.surplus(builtin, argument, &node.arguments))?
+                }
             };
             if parameter.arity != Arity::Many
                 && matches.iter().any(|(p, _)| p.name == parameter.name)
@@ -60,7 +66,7 @@ impl Interpreter<'_> {
         for (index, pair) in node.arguments.windows(2).enumerate() {
             let (left, right) = (&pair[0], &pair[1]);
             if right.is_signed() {
-                return Err(syntax::ambiguous_sign(&left.value.span, &right.value.span));
+                return Err(syntax::ambiguous_item(&left.value.span, &right.value.span));
             }
             let is_value =
                 right.spaced && right.name.is_none() && self.flag(builtin, right).is_none();
@@ -75,9 +81,11 @@ impl Interpreter<'_> {
                 let rest = &node.arguments[index + 1..];
                 let count =
                     rest.iter().take_while(|next| next.spaced && next.name.is_none()).count();
+                let callee = left.value.name().and_then(|name| self.bare_builtin(name));
                 return Err(needs_brackets(
                     &left.value.span,
                     &rest[..if is_bracketed { 1 } else { count }],
+                    callee.is_some_and(|callee| callee.form != Form::Function),
                 ));
             }
         }
@@ -96,7 +104,7 @@ impl Interpreter<'_> {
     fn surplus(&self, builtin: &Builtin, extra: &ArgumentNode, all: &[ArgumentNode]) -> Diagnostic {
         let flags = builtin.parameters.iter().filter(|p| p.kind == Kind::Flag).map(|p| p.name);
         let span = &extra.value.span;
-        if let Some(flag) = suggest::nearest(span.text(), flags) {
+        if let Some(flag) = suggest::misspelt(span.text(), flags) {
             return Diagnostic::new(format!("unknown option `{}`", span.text()))
                 .correct(span, flag);
         }
@@ -126,6 +134,31 @@ impl Interpreter<'_> {
             _ => error,
         }
     }
+}
+
+/// Refuses what may be a decimal comma: in `sigma=0,1`, or in `ar1 0,9`, which `could_be_one` value.
+fn check_comma(left: &ArgumentNode, right: &ArgumentNode, could_be_one: bool) -> Result<()> {
+    if left.name.is_none() && !could_be_one {
+        return Ok(());
+    }
+    let (whole, fraction) = (&left.value.span, &right.value.span);
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let is_decimal = whole.bytes().end + 1 == fraction.bytes().start
+        && !right.spaced
+        && whole.text().trim_start_matches('-').chars().all(is_digit)
+        && fraction.text().starts_with(is_digit)
+        && !fraction.text().trim_start_matches(is_digit).starts_with('.');
+    if !is_decimal {
+        return Ok(());
+    }
+    let both = whole.to(fraction);
+    let spelled = |mark: &str| format!("{}{mark}{}", whole.text(), fraction.text());
+    let error = Diagnostic::new("this comma could be a decimal point, or part two arguments")
+        .correct_as("for one number", &both, &spelled("."));
+    Err(match left.name {
+        Some(_) => error.help(format!("a list goes in square brackets: `[{}]`", spelled(", "))),
+        None => error.correct_as("for two", &both, &spelled(", ")),
+    })
 }
 
 /// The parameter for `name=…`, the last of `so_far`: an option, or else a label for `many`.
@@ -175,6 +208,13 @@ fn as_call(before: &ArgumentNode, option: &ArgumentNode) -> Option<(Span, String
 }
 
 impl Builtin {
+    /// The error for an option or an override that the call did not use.
+    pub fn no_effect(&self, unused: &Argument) -> Diagnostic {
+        Diagnostic::new(format!("`{}=` has no effect on this `{}`", unused.name, self.name))
+            .at(&unused.span)
+            .help(format!("leave it out; `help {}` says what the result depends on", self.name))
+    }
+
     pub fn missing(&self, parameter: &Parameter) -> Diagnostic {
         let Parameter { name, description, .. } = parameter;
         let error = Diagnostic::new(format!("`{}` needs `{name}`: {description}", self.name));

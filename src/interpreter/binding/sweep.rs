@@ -1,11 +1,11 @@
 //! Arguments that a built-in evaluates itself, again and again: those of `table` and `plot`.
 
-use super::Call;
+use super::{Call, Kind};
 use crate::interpreter::{Diagnostic, Result, Value};
 use crate::numerics::limits;
 use crate::numerics::monitor::Task;
 use crate::syntax::Span;
-use crate::syntax::tree::{ArgumentNode, Clause, Expr, Name};
+use crate::syntax::tree::{ArgumentNode, Clause, Expr, ExprKind, Name};
 
 /// An argument that has not been evaluated.
 #[derive(Clone, Copy)]
@@ -20,6 +20,22 @@ impl<'c> Item<'c> {
     /// The label that was given, or else the source text.
     pub fn label(self) -> &'c str {
         self.given_label().unwrap_or(self.span().text())
+    }
+
+    /// The `name` of `name=expr`, where it stands.
+    pub fn label_span(self) -> Option<&'c Span> {
+        self.0.name.as_ref()
+    }
+
+    /// Whether it is a number, truth value or string as written, or a list of them.
+    pub fn is_literal(self) -> bool {
+        let is_simple = |value: &Expr| {
+            matches!(value.kind, ExprKind::Number(_) | ExprKind::Bool(_) | ExprKind::Text(_))
+        };
+        match &self.0.value.kind {
+            ExprKind::List(items) => items.iter().all(is_simple),
+            _ => is_simple(&self.0.value),
+        }
     }
 
     pub fn span(self) -> &'c Span {
@@ -72,7 +88,8 @@ impl<'c> Call<'c, '_> {
 
     /// As [`Self::evaluate`], but a function or a formula in `x` becomes a `StoredFormula`.
     pub fn data_or_function(&mut self, item: Item) -> Result<Value> {
-        self.interpreter.data_or_function(&item.0.value, self.node.map_or(0, |node| node.x_slot))
+        let node = self.node.expect("an item is an argument of the call");
+        self.interpreter.formula_or_value(&item.0.value, Kind::Deferred, node)
     }
 
     /// Sets the loop's variable to each of its values in turn, and collects what `visit` gives.

@@ -5,10 +5,12 @@
 
 mod compile;
 mod frozen;
+mod whose_x;
 
 use std::sync::Arc;
 
 pub use frozen::Frozen;
+pub use whose_x::TwoReadings;
 
 use super::{Arity, Closure, Form, FromValue, Interpreter, Kind, Object, Pointwise, Result, Value};
 use crate::numerics::Function;
@@ -50,34 +52,6 @@ impl FromValue for StoredFormula {
 }
 
 impl Interpreter<'_> {
-    /// An argument where a function is wanted. `x` is the formula's own, whatever the user has.
-    pub(super) fn function(&mut self, expression: &Expr, x_slot: usize) -> Result<Value> {
-        if self.has_free_x(expression, x_slot) {
-            return self.formula(expression, x_slot);
-        }
-        let value = self.operand(expression)?;
-        let constant = value.as_number().or_else(|| value.object()?.number());
-        match constant {
-            Some(number) => Ok(stored(
-                Arc::new(Formula::new(Vec::new(), Term::Constant(number))),
-                &expression.span,
-            )),
-            None => self.as_formula(value, &expression.span),
-        }
-    }
-
-    /// An argument where data would do too, and a user's own `x` wins.
-    pub(super) fn data_or_function(&mut self, expression: &Expr, x_slot: usize) -> Result<Value> {
-        let is_local = self.stack[self.base + x_slot].is_set();
-        let is_data = |x: &Value| x.as_number().is_none() && !x.is_callable();
-        let is_users = is_local || self.state.variable_named("x").is_some_and(is_data);
-        if !is_users && self.has_free_x(expression, x_slot) {
-            return self.formula(expression, x_slot);
-        }
-        let value = self.operand(expression)?;
-        self.as_formula(value, &expression.span)
-    }
-
     fn formula(&mut self, expression: &Expr, x_slot: usize) -> Result<Value> {
         let function: Arc<dyn Function> = match compile::expression(self, expression, x_slot)? {
             Some(formula) => Arc::new(formula),
@@ -114,7 +88,13 @@ impl Interpreter<'_> {
         self.reads(
             expression,
             &|slot| slot == x_slot,
-            &[Kind::Function, Kind::DataOrFunction, Kind::Deferred],
+            &[
+                Kind::Function,
+                Kind::Polynomial,
+                Kind::DataOrFunction,
+                Kind::PerPoint,
+                Kind::Deferred,
+            ],
         )
     }
 

@@ -21,7 +21,7 @@ pub struct BasisValue {
     pub recipe: BasisRecipe,
     pub degree: usize,
     /// Whether it has no `on=` or `of=` of its own.
-    follows: bool,
+    pub(super) follows: bool,
     /// The setting stands for its polynomials, and not for zeros.
     is_setting: bool,
     made: Arc<(OnceLock<Basis>, OnceLock<Nodes>)>,

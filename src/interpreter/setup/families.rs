@@ -36,6 +36,11 @@ pub trait NodeFamily: Send + Sync + 'static {
         None
     }
 
+    /// For a random family, the `sorted` points that it placed, in the order drawn.
+    fn as_drawn(&self, _sorted: &[f64]) -> Option<Result<Vec<f64>>> {
+        None
+    }
+
     /// The interval that the nodes belong to, when they are asked for `on` one.
     fn support(&self, on: Interval) -> Interval {
         on
@@ -109,17 +114,31 @@ pub struct Random {
     pub seed: u64,
 }
 
+impl Random {
+    fn uneven_law(&self) -> Option<&MeasureValue> {
+        self.of.as_ref().filter(|of| of.measure().law() != Law::Uniform)
+    }
+}
+
 impl NodeFamily for Random {
     fn name(&self) -> String {
         self.of.as_ref().map_or("random".into(), |of| format!("random ({})", of.name()))
     }
 
     fn place(&self, count: usize, on: Interval) -> Result<Placed> {
-        let Some(of) = self.of.as_ref().filter(|of| of.measure().law() != Law::Uniform) else {
+        let Some(of) = self.uneven_law() else {
             return Ok(random::sorted_uniform(count, on, self.seed)?.into());
         };
         let mut points = of.measure().sample(count, self.seed)?;
         points.par_sort_unstable_by(f64::total_cmp);
         Ok(points.into())
+    }
+
+    fn as_drawn(&self, sorted: &[f64]) -> Option<Result<Vec<f64>>> {
+        let points = match self.uneven_law() {
+            Some(of) => of.measure().sample(sorted.len(), self.seed),
+            None => random::unsorted(sorted, self.seed),
+        };
+        Some(points.map_err(Into::into))
     }
 }

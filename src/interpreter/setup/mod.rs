@@ -9,6 +9,7 @@ mod nodes;
 mod noise;
 mod plots;
 mod problem;
+mod usage;
 mod weights;
 
 pub use basis::{BasisRecipe, BasisValue};
@@ -18,6 +19,8 @@ pub use nodes::Nodes;
 pub use noise::{Kernel, NoiseValue, PerPoint};
 pub use plots::natural_interval;
 pub use problem::{Uses, suits_default_domain};
+use usage::Setting;
+pub use usage::Usage;
 pub use weights::{WeightRule, WeightsValue};
 
 use super::{Argument, Diagnostic, Kind, Object, Parameter, Result, StoredFormula, Value};
@@ -31,12 +34,12 @@ pub const OVERRIDES: &[Parameter] = &[
     Parameter::named("basis", "the family and degree, such as `chebyshev(8)`"),
     Parameter::named("degree", "another degree of the same family"),
     Parameter::named("nodes", "where to sample, such as `gauss(20)`"),
-    Parameter::named("noise", "the whole noise, such as `ar1(0.5)`").of_kind(Kind::DataOrFunction),
+    Parameter::named("noise", "the whole noise, such as `ar1(0.5)`").of_kind(Kind::PerPoint),
     Parameter::named("cov", "the noise's covariance: a matrix or a function `k(s, t)`")
         .of_kind(Kind::Kernel),
     Parameter::named("sigma", "the noise's deviations, with its correlation kept")
-        .of_kind(Kind::DataOrFunction),
-    Parameter::named("weights", "the weights of the fit").of_kind(Kind::DataOrFunction),
+        .of_kind(Kind::PerPoint),
+    Parameter::named("weights", "the weights of the fit").of_kind(Kind::PerPoint),
     Parameter::named("target", "the true function").of_kind(Kind::Function),
 ];
 
@@ -49,6 +52,7 @@ pub struct Setup {
     noise: Option<NoiseValue>,
     weights: WeightRule,
     target: Option<StoredFormula>,
+    usages: Vec<Usage>,
 }
 
 /// `none`: what a setting gives while it is not set, and what clears it.
@@ -89,6 +93,7 @@ fn not_set(setting: &str) -> Diagnostic {
 
 impl Setup {
     pub fn domain(&self) -> Interval {
+        self.note(Setting::Domain);
         self.domain.unwrap_or(Interval::STANDARD)
     }
 
@@ -98,44 +103,60 @@ impl Setup {
     }
 
     pub fn measure(&self) -> &MeasureValue {
+        self.note(Setting::Measure);
         &self.measure
     }
 
     pub fn basis(&self) -> Result<&BasisValue> {
+        self.note(Setting::Basis);
         self.basis.as_ref().ok_or_else(|| not_set("basis"))
     }
 
     pub fn nodes(&self) -> Result<&Nodes> {
+        self.note(Setting::Nodes);
         self.nodes.as_ref().ok_or_else(|| not_set("nodes"))
     }
 
     pub fn noise(&self) -> Result<&NoiseValue> {
+        self.note(Setting::Noise);
         self.noise.as_ref().ok_or_else(|| not_set("noise"))
     }
 
     pub fn weights(&self) -> &WeightRule {
+        self.note(Setting::Weights);
         &self.weights
     }
 
     pub fn target(&self) -> Result<&StoredFormula> {
+        self.note(Setting::Target);
         self.target.as_ref().ok_or_else(|| not_set("target"))
     }
 
     /// The same set-up at other nodes.
     pub fn with_nodes(&self, nodes: Nodes) -> Self {
-        Self { nodes: Some(nodes), ..self.clone() }
+        let mut setup = Self { nodes: Some(nodes), ..self.clone() };
+        setup.forget(Setting::Nodes);
+        setup
+    }
+
+    /// The same set-up with equal weights, for a question that has none.
+    pub fn unweighted(&self) -> Self {
+        let mut setup = Self { weights: WeightRule::Equal, ..self.clone() };
+        setup.forget(Setting::Weights);
+        setup
     }
 
     /// A setting's value, as its bare name gives it.
     pub fn read(&self, setting: &'static str) -> Value {
-        let value = match setting {
-            "domain" => Some(vec![self.domain().lower(), self.domain().upper()].into()),
-            "measure" => Some(self.measure.clone().into()),
-            "basis" => self.basis.clone().map(Value::from),
-            "nodes" => self.nodes.clone().map(Value::from),
-            "noise" => self.noise.clone().map(Value::from),
-            "weights" => Some(WeightsValue::of(self).into()),
-            _ => self.target.clone().map(Value::from),
+        self.note(Setting::of(setting));
+        let value = match Setting::of(setting) {
+            Setting::Domain => Some(vec![self.domain().lower(), self.domain().upper()].into()),
+            Setting::Measure => Some(self.measure.clone().into()),
+            Setting::Basis => self.basis.clone().map(Value::from),
+            Setting::Nodes => self.nodes.clone().map(Value::from),
+            Setting::Noise => self.noise.clone().map(Value::from),
+            Setting::Weights => Some(WeightsValue::of(self).into()),
+            Setting::Target => self.target.clone().map(Value::from),
         };
         value.unwrap_or_else(|| Unset(Some(setting)).into())
     }
@@ -144,6 +165,13 @@ impl Setup {
     pub fn set(&mut self, argument: &Argument) -> Result<()> {
         let given = Some(argument).filter(|_| argument.value.downcast::<Unset>().is_none());
         let mut next = self.clone();
+        let is_partial = match argument.name {
+            "sigma" => self.noise.as_ref().is_some_and(|noise| noise.independent().is_none()),
+            name => name == "degree",
+        };
+        if !is_partial {
+            next.forget(Setting::of(argument.name));
+        }
         match argument.name {
             "domain" => next.domain = given.map(finite_domain).transpose()?,
             "measure" => {
@@ -169,7 +197,7 @@ impl Setup {
 
     /// Moves whatever follows the domain or the measure.
     fn follow(&mut self) -> Result<()> {
-        let domain = self.domain();
+        let domain = self.domain.unwrap_or(Interval::STANDARD);
         self.measure.follow(domain)?;
         self.basis.iter_mut().for_each(|basis| basis.follow(domain, &self.measure));
         self.nodes.iter_mut().try_for_each(|nodes| nodes.follow(domain))

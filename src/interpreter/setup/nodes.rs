@@ -18,6 +18,8 @@ pub struct Nodes {
     weights: Arc<OnceLock<Vector>>,
     family: Option<(Arc<dyn NodeFamily>, Interval)>,
     follows: bool,
+    /// The points as a value gives them, found at first use. The setting has only the sorted ones.
+    as_value: Option<Arc<OnceLock<Vector>>>,
     /// The report and further fields of a computed design.
     details: Option<Arc<Answer>>,
 }
@@ -25,7 +27,8 @@ pub struct Nodes {
 impl Nodes {
     /// `count` nodes of a family. With `follows`, `on` is the domain and not an interval of their own.
     pub fn new(family: impl NodeFamily, count: usize, on: Interval, follows: bool) -> Result<Self> {
-        Self::place(Arc::new(family), count, on, follows)
+        let nodes = Self::place(Arc::new(family), count, on, follows)?;
+        Ok(Self { as_value: Some(Arc::default()), ..nodes })
     }
 
     fn place(
@@ -46,12 +49,20 @@ impl Nodes {
             weights: Arc::new(weights),
             family: Some((family, on)),
             follows,
+            as_value: None,
             details: None,
         })
     }
 
     pub fn listed(points: Vector) -> Self {
-        Self { points, weights: Arc::default(), family: None, follows: false, details: None }
+        Self {
+            points,
+            weights: Arc::default(),
+            family: None,
+            follows: false,
+            as_value: None,
+            details: None,
+        }
     }
 
     /// The same nodes, with the report and fields of `details`.
@@ -73,7 +84,7 @@ impl Nodes {
                 .help(format!("for {count} nodes, name a family: `equispaced({count})`; for one node there, `[{count}]`")));
         }
         let nodes: Self = argument.to()?;
-        Ok(Self { follows: nodes.follows && argument.is_direct, ..nodes })
+        Ok(Self { follows: nodes.follows && argument.is_direct, as_value: None, ..nodes })
     }
 
     pub(super) fn follow(&mut self, domain: Interval) -> Result<()> {
@@ -91,6 +102,17 @@ impl Nodes {
 
     pub fn points(&self) -> &Vector {
         &self.points
+    }
+
+    /// The vector that they stand for: random points come in the order drawn.
+    fn vector(&self) -> Result<&Vector> {
+        let (Some(found), Some((family, _))) = (&self.as_value, &self.family) else {
+            return Ok(&self.points);
+        };
+        cached(found, || {
+            let drawn = family.as_drawn(&self.points).transpose()?;
+            Ok(drawn.map_or_else(|| self.points.clone(), Arc::new))
+        })
     }
 
     /// The interval of the family; listed nodes have none.
@@ -134,7 +156,7 @@ impl Nodes {
 
     /// Adds the points and, for a quadrature rule, its weights, weight function and mass.
     pub(super) fn add_facts(&self, report: Report, digits: usize) -> Result<Report> {
-        let report = report.fact(".x", shortened(&self.points, digits));
+        let report = report.fact(".x", shortened(self.vector()?, digits));
         let Some(weight_function) = self.weight_function() else { return Ok(report) };
         let weights = self.weights()?;
         let report = report
@@ -162,7 +184,7 @@ impl Object for Nodes {
     }
 
     fn plain(&self) -> Option<Result<Value>> {
-        Some(Ok(self.points.clone().into()))
+        Some(self.vector().map(|points| points.clone().into()))
     }
 
     fn plot(&self, view: &View) -> Option<Result<Figure>> {
@@ -187,7 +209,7 @@ impl Object for Nodes {
         Some(weights.and_then(|weights| {
             let weights = weights.map(|weights| Column::numbers("w", weights));
             Ok(Table::new(
-                [Column::numbers("x", self.points.clone())].into_iter().chain(weights).collect(),
+                [Column::numbers("x", self.vector()?.clone())].into_iter().chain(weights).collect(),
             )?)
         }))
     }

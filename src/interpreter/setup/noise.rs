@@ -4,14 +4,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use nalgebra::DMatrix;
 
-use crate::interpreter::formula::Frozen;
+use crate::interpreter::formula::{Frozen, TwoReadings};
 use crate::interpreter::{
     Argument, Array, Closure, Diagnostic, FromValue, Interpreter, Object, Result, StoredFormula,
     Value, Vector,
 };
 use crate::number::{self, counted};
 use crate::numerics::monitor::Task;
-use crate::numerics::{self, Noise, limits};
+use crate::numerics::{self, Noise, PerNode, limits};
 
 /// A number for each node, given without knowing the nodes.
 #[derive(Clone)]
@@ -19,14 +19,38 @@ pub enum PerPoint {
     Same(f64),
     Listed(Vector),
     Formula(StoredFormula),
+    /// A formula, unless the user's own vector `x` would fit the nodes too.
+    Unsettled(Box<TwoReadings>),
 }
 
 impl PerPoint {
+    pub fn formula(&self) -> Option<&StoredFormula> {
+        match self {
+            Self::Formula(formula) => Some(formula),
+            Self::Unsettled(both) => Some(&both.formula),
+            Self::Same(_) | Self::Listed(_) => None,
+        }
+    }
+
     pub fn at(&self, points: &[f64]) -> Result<Vector> {
         Ok(match self {
             Self::Same(value) => vec![*value; points.len()].into(),
             Self::Listed(values) => values.clone(),
             Self::Formula(formula) => formula.function.sample(points)?.into(),
+            Self::Unsettled(_) => self.clone().settled(points)?.at(points)?,
+        })
+    }
+
+    /// The reading that is meant at these points.
+    pub fn settled(self, points: &[f64]) -> Result<Self> {
+        let Self::Unsettled(both) = &self else { return Ok(self) };
+        both.settle(points)?.to("its value")
+    }
+
+    pub fn per_node(&self, points: &[f64]) -> Result<PerNode> {
+        Ok(match self {
+            Self::Same(value) => PerNode::Same(*value),
+            each => PerNode::Each(each.at(points)?),
         })
     }
 
@@ -35,6 +59,7 @@ impl PerPoint {
             Self::Same(value) => number::rounded(*value, 6),
             Self::Listed(values) => counted(values.len(), "listed value"),
             Self::Formula(formula) => formula.text.to_string(),
+            Self::Unsettled(both) => both.formula.text.to_string(),
         }
     }
 
@@ -51,6 +76,9 @@ impl FromValue for PerPoint {
     const EXPECTED: &'static str = "a number, a vector or a formula in x";
 
     fn from_value(value: &Value) -> Result<Option<Self>> {
+        if let Some(both) = value.downcast::<TwoReadings>() {
+            return Ok(Some(Self::Unsettled(Box::new(both.unless_number()?))));
+        }
         if let Some(formula) = StoredFormula::from_value(value)? {
             return Ok(Some(Self::Formula(formula)));
         }
@@ -232,7 +260,7 @@ impl Object for NoiseValue {
         Some(Ok(match (name, &self.deviations, &self.correlation) {
             ("sigma", Some(PerPoint::Same(sigma)), _) => (*sigma).into(),
             ("sigma", Some(PerPoint::Listed(sigma)), _) => sigma.clone().into(),
-            ("sigma", Some(PerPoint::Formula(sigma)), _) => sigma.clone().into(),
+            ("sigma", Some(sigma), _) => sigma.formula()?.clone().into(),
             ("sigma", None, Correlation::Ar1(_)) => 1.0.into(),
             ("rho", _, Correlation::Ar1(rho)) => (*rho).into(),
             _ => return None,

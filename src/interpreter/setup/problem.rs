@@ -1,6 +1,6 @@
 //! From the settings to the numerical problem of one question, checked against each other.
 
-use super::{BasisRecipe, Setup, WeightRule};
+use super::{BasisRecipe, Setting, Setup, WeightRule};
 use crate::interpreter::{Diagnostic, Result};
 use crate::numerics::{Error, Experiment, Interval, Law, Weights, extent};
 use crate::output::Report;
@@ -39,19 +39,17 @@ impl Setup {
         let (uses, nodes, basis) = (self.widened(uses), self.nodes()?, self.basis()?);
         let noise = uses.noise.then(|| self.noise()?.at(nodes.points())).transpose()?;
         if uses.measure {
+            self.note(Setting::Measure);
             self.check_intervals()?;
         }
+        let target = uses.target.then(|| self.target().ok()).flatten();
         let experiment = Experiment {
             nodes: nodes.points().clone(),
             basis: basis.basis()?.clone(),
             measure: self.measure.measure().clone(),
             noise,
-            weights: self.weights.at(nodes)?,
-            target: self
-                .target
-                .as_ref()
-                .filter(|_| uses.target)
-                .map(|target| target.function.clone()),
+            weights: self.weights().at(nodes)?,
+            target: target.map(|target| target.function.clone()),
         };
         match self.weights {
             WeightRule::Quadrature => self.check_quadrature_weights(&experiment)?,

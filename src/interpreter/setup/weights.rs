@@ -53,7 +53,7 @@ impl WeightRule {
 
 /// A rule for weights. In an expression it is the vector that it gives in its set-up.
 pub struct WeightsValue {
-    rule: WeightRule,
+    pub rule: WeightRule,
     setup: Setup,
 }
 

@@ -58,3 +58,16 @@ pub fn sorted_uniform(count: usize, on: Interval, seed: u64) -> Result<Vec<f64>>
     points.iter_mut().for_each(|point| *point = place(*point));
     Ok(points)
 }
+
+/// The draws of [`sorted_uniform`] in a random order, which makes them independent.
+pub fn unsorted(sorted: &[f64], seed: u64) -> Result<Vec<f64>> {
+    let mut points = limits::copy(sorted, "this draw")?;
+    let (mut stream, task) = (stream(seed, u64::MAX - 1), Task::start("drawing", points.len()));
+    for last in 1..points.len() {
+        points.swap(last, stream.random_range(0..=last));
+        if last % BLOCK == 0 {
+            task.advance(BLOCK)?;
+        }
+    }
+    Ok(points)
+}
