@@ -9,7 +9,7 @@ use crate::numerics::Polynomial;
 
 const P: Parameter =
     Parameter::required("p", "a polynomial, a fit, or a polynomial formula in `x`")
-        .of_kind(Kind::DataOrFunction);
+        .of_kind(Kind::Polynomial);
 const BASIS: Parameter =
     Parameter::named("basis", "a family with a degree; the default is the powers of x");
 
@@ -29,8 +29,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::command("interpolate", "The polynomial through given points.", interpolate)
         .takes(&[
             Parameter::required("xs", "distinct points, in any order"),
-            Parameter::required("ys", "the values there, or a function")
-                .of_kind(Kind::DataOrFunction),
+            Parameter::required("ys", "the values there, or a function").of_kind(Kind::PerPoint),
         ])
         .details(
             "It is computed stably at any degree. Whether it is close to the function \
@@ -100,7 +99,8 @@ fn polynomial(call: &mut Call) -> Result<Value> {
 }
 
 fn interpolate(call: &mut Call) -> Result<Value> {
-    let (x, ys) = (call.get::<Vector>("xs")?, call.required("ys")?);
+    let x = call.get::<Vector>("xs")?;
+    let ys = call.required("ys")?.for_points(&x)?;
     value(match ys.value.is_callable() {
         true => Polynomial::interpolate_function(&x, &*ys.to::<StoredFormula>()?.function)?,
         false => Polynomial::interpolate(&x, &ys.to::<Vector>()?)?,
