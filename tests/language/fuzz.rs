@@ -63,7 +63,7 @@ const ATOMS: &[&str] = &[
 const MARKS: &[&str] = &[
     "(", ")", "[", "]", "{", "}", ",", ";", "\n", " ", "=", "+", "-", "*", "^", "\\", "..", ".",
     "'", "\"", "f\"", ":", "#", "%", "−", "“", "<", "if ", "else ", "for ", " in ", " step ",
-    " and ", "not ", "each ", "return ", "time ", "print ", "+=",
+    " and ", "not ", "each ", "return ", "time ", "print ", "+=", "-=", ".*", "**", "@", "!", "&&",
 ];
 
 /// Built-ins that touch files are left to their own tests.
@@ -148,7 +148,11 @@ proptest! {
     }
 
     #[test]
-    fn any_call_gives_a_value_or_an_error(first in expression(), index in select(ATOMS)) {
-        survives(&format!("{first}\nerror\nans[{index}] = 1"))?;
+    fn any_call_gives_a_value_or_an_error(
+        own_x in select(&["", "", "x = 2", "x = v", "x = p", "x = t"][..]),
+        first in expression(),
+        index in select(ATOMS),
+    ) {
+        survives(&format!("{own_x}\n{first}\nerror\nans[{index}] = 1"))?;
     }
 }

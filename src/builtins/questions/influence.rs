@@ -108,6 +108,7 @@ fn covariance(call: &mut Call) -> Result<Value> {
 }
 
 fn leverage(call: &mut Call) -> Result<Value> {
+    call.setup().nodes()?.check_one_order()?;
     let posed = Posed::new(call, Uses::MATRIX)?;
     let (nodes, values) =
         (posed.experiment.nodes.clone(), Vector::new(posed.experiment.leverage()?));

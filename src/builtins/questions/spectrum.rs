@@ -21,6 +21,7 @@ const MOST_LINES: usize = 24;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::question("matrix", "The matrix A of the basis's values at the nodes.", |call| {
+        call.setup().nodes()?.check_one_order()?;
         Ok(call.setup().unweighted().experiment(Uses::MATRIX)?.matrix()?.into())
     })
     .formula("A_{ij} = q_j(x_i)", "A[i, j] = q_j(x_i)")

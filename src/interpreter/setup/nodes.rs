@@ -18,8 +18,10 @@ pub struct Nodes {
     weights: Arc<OnceLock<Vector>>,
     family: Option<(Arc<dyn NodeFamily>, Interval)>,
     follows: bool,
-    /// The points as a value gives them, found at first use. The setting has only the sorted ones.
-    as_value: Option<Arc<OnceLock<Vector>>>,
+    /// The points as a value gives them, found at first use.
+    as_value: Arc<OnceLock<Vector>>,
+    /// They are the nodes of a set-up, which gives a family's points sorted.
+    is_setting: bool,
     /// The report and further fields of a computed design.
     details: Option<Arc<Answer>>,
 }
@@ -28,7 +30,7 @@ impl Nodes {
     /// `count` nodes of a family. With `follows`, `on` is the domain and not an interval of their own.
     pub fn new(family: impl NodeFamily, count: usize, on: Interval, follows: bool) -> Result<Self> {
         let nodes = Self::place(Arc::new(family), count, on, follows)?;
-        Ok(Self { as_value: Some(Arc::default()), ..nodes })
+        Ok(Self { is_setting: false, ..nodes })
     }
 
     fn place(
@@ -44,23 +46,19 @@ impl Nodes {
         let placed = family.place(count, on)?;
         let weights = placed.weights.map(Arc::new).map_or_else(OnceLock::new, OnceLock::from);
         let (points, follows) = (placed.points.into(), follows && family.support(on) == on);
-        Ok(Self {
-            points,
-            weights: Arc::new(weights),
-            family: Some((family, on)),
-            follows,
-            as_value: None,
-            details: None,
-        })
+        let (weights, family) = (Arc::new(weights), Some((family, on)));
+        Ok(Self { weights, family, follows, ..Self::listed(points) })
     }
 
     pub fn listed(points: Vector) -> Self {
+        let (weights, as_value) = Default::default();
         Self {
             points,
-            weights: Arc::default(),
+            weights,
             family: None,
             follows: false,
-            as_value: None,
+            as_value,
+            is_setting: true,
             details: None,
         }
     }
@@ -84,7 +82,7 @@ impl Nodes {
                 .help(format!("for {count} nodes, name a family: `equispaced({count})`; for one node there, `[{count}]`")));
         }
         let nodes: Self = argument.to()?;
-        Ok(Self { follows: nodes.follows && argument.is_direct, as_value: None, ..nodes })
+        Ok(Self { follows: nodes.follows && argument.is_direct, is_setting: true, ..nodes })
     }
 
     pub(super) fn follow(&mut self, domain: Interval) -> Result<()> {
@@ -106,13 +104,25 @@ impl Nodes {
 
     /// The vector that they stand for: random points come in the order drawn.
     fn vector(&self) -> Result<&Vector> {
-        let (Some(found), Some((family, _))) = (&self.as_value, &self.family) else {
+        let Some((family, _)) = self.family.as_ref().filter(|_| !self.is_setting) else {
             return Ok(&self.points);
         };
-        cached(found, || {
+        cached(&self.as_value, || {
             let drawn = family.as_drawn(&self.points).transpose()?;
             Ok(drawn.map_or_else(|| self.points.clone(), Arc::new))
         })
+    }
+
+    /// Refuses to pair random nodes with a vector, if the program has seen them in another order.
+    pub fn check_one_order(&self) -> Result<()> {
+        if self.as_value.get().is_none_or(|drawn| *drawn == self.points) {
+            return Ok(());
+        }
+        Err(Diagnostic::new(
+            "these random points were used in the order drawn, but nodes are sorted",
+        )
+        .help("so that vectors line up with them, sort them from the start: `r = sort(random(9))`")
+        .help("or keep the order drawn: `nodes r.x`"))
     }
 
     /// The interval of the family; listed nodes have none.

@@ -38,6 +38,9 @@ impl Setup {
     pub fn experiment(&self, uses: Uses) -> Result<Experiment> {
         let (uses, nodes, basis) = (self.widened(uses), self.nodes()?, self.basis()?);
         let noise = uses.noise.then(|| self.noise()?.at(nodes.points())).transpose()?;
+        if self.weights.is_listed() || uses.noise && self.noise()?.is_listed() {
+            nodes.check_one_order()?;
+        }
         if uses.measure {
             self.note(Setting::Measure);
             self.check_intervals()?;

@@ -74,7 +74,7 @@ impl Lesson {
         let reason = match ratio {
             // Σ 1/s² ≥ (d + 1)²/Σ s², and Σ s² is the sum of all the q_k² at the nodes.
             ..0.999 => {
-                r"They do better, because $\sum_k q_k^2$ is larger on average at these nodes than under the law of $X$: each sample says more about the coefficients than one drawn like $X$."
+                r"They do better, because the sum of the $q_k^2$ is larger on average at these nodes than under the law of $X$: each sample says more about the coefficients than one drawn like $X$."
             }
             ..2.0 => "So the rule of thumb is right to within a factor of 2 here.",
             _ => {
