@@ -1,7 +1,9 @@
 //! The built-ins for vectors and matrices.
 
+use orthofit::{Session, Source};
+
 use crate::check;
-use crate::support::assert_prints;
+use crate::support::{assert_prints, refusal, shown_in};
 
 #[test]
 fn vectors_are_made_and_rearranged() {
@@ -82,8 +84,8 @@ fn random_numbers_follow_their_laws() {
         5e-3,
     );
     assert_prints(
-        "t = random(1e6, on=[1, 3]).x; print mean(t), std(t)^2, min(diff(t)) >= 0",
-        &[2.0, 1.0 / 3.0, 1.0],
+        "t = random(1e6, on=[1, 3]).x; print mean(t), std(t)^2, std(diff(t))^2",
+        &[2.0, 1.0 / 3.0, 2.0 / 3.0],
         5e-3,
     );
 }
@@ -109,4 +111,50 @@ fn a_table_has_each_column_once() {
 fn a_large_matrix_is_transposed_whole() {
     let code = "A = (1..1500)*(2..1001)'; B = A'; print size(B), B[-1, -1], B[3, 1400], sum(B)";
     check(&[(code, "[1000, 1500] 1501500 7005 564563625000")]);
+}
+
+#[test]
+fn growing_a_variable_changes_no_copy_of_it() {
+    check(&[
+        ("v = [1]; for k in 1..2 { w = v; v = concat(v, v[-1] + 1, w) }; print w", "[1, 2, 1]"),
+        ("v = [1]; f(k) = sum(v); for k in 1..3 { v = concat(v, f(k)) }; print v", "[1, 1, 2, 4]"),
+        ("v = [1]; f(k) = { v = concat(v, k); v }; print f(2), v", "[1, 2] [1]"),
+        ("l = [sin]; m = l; l = concat(l, [cos], 1..2); print length(l), length(m)", "4 1"),
+        (r#"s = "a"; t = s; s = f"{s}b{s}"; s = s + "c" + s; print s, t"#, "abacaba a"),
+        ("A = []; A = concat(A, [[1, 2]]); A = concat(A, [3, 4]); print A", "[[1, 2], [3, 4]]"),
+    ]);
+}
+
+#[test]
+fn a_variable_that_fails_to_grow_keeps_its_value() {
+    let mut session = Session::new();
+    shown_in(&mut session, r#"A = [[1, 2]]; v = [1]; s = "a""#);
+    let loops = r#"for k in 0..1 { v = concat(v, 2); s = s + "b"; [1][k] }"#;
+    for code in ["A = concat(A, 1..3)", "s = s + 1", loops] {
+        assert!(session.run(Source::new("test.ofit", code), &mut Vec::new()).is_err());
+    }
+    assert_eq!(shown_in(&mut session, "print A, v, s"), "[[1, 2]] [1] a");
+}
+
+#[test]
+fn unique_takes_text() {
+    check(&[(r#"print unique(["b", "a", "b"])"#, r#"["a", "b"]"#)]);
+    assert!(refusal(r#"unique(["b", 1])"#).contains("must be a string"));
+}
+
+#[test]
+fn rounding_to_places_goes_by_the_decimal_shown_at_any_size() {
+    check(&[
+        ("print round(1e307, 2), round(-1e-30, 35), round(2.5e-30, 30)", "1e307 -1e-30 3e-30"),
+        ("print round([1.005, -2.675, 0.994, 0.004, nan], 2)", "[1.01, -2.68, 0.99, 0, nan]"),
+        ("print round(123456789012345.67, 5), round(4e-31, 29)", "123456789012345.67 0"),
+    ]);
+}
+
+#[test]
+fn a_result_in_range_does_not_overflow_on_the_way() {
+    let code = "v = [1e308, 1e308]; w = [-1e200, 1e200, 1e-200]
+        print mean(v), sum(concat(v, -1e308)), prod(w), prod(1/w), det(diag(w)), det(diag(1/w))";
+    assert_prints(code, &[1e308, 1e308, -1e200, -1e-200, -1e200, -1e-200], 1e-15);
+    check(&[("print prod([1e200, 1e200]), prod([0, inf]), det(ones(3, 3))", "inf nan 0")]);
 }

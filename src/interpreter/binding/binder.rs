@@ -2,9 +2,9 @@
 
 use super::matching::Matches;
 use super::{Argument, Arity, Builtin, Call, Form, Kind, Parameter, Pointwise};
-use crate::interpreter::setup::{Kernel, OVERRIDES};
+use crate::interpreter::setup::{Kernel, OVERRIDES, Usage};
 use crate::interpreter::{Diagnostic, Interpreter, Result, Value};
-use crate::syntax::tree::{ArgumentNode, CallNode, Expr, ExprKind};
+use crate::syntax::tree::{ArgumentNode, CallNode, Expr, ExprKind, Name};
 use crate::syntax::{self, Span};
 
 impl Interpreter<'_> {
@@ -20,14 +20,16 @@ impl Interpreter<'_> {
         (builtin.body)(&mut Call::new(self, builtin, span, None))
     }
 
+    /// A variable that the result will replace is `released` once the arguments are known.
     pub(in crate::interpreter) fn bind_and_run(
         &mut self,
         builtin: &'static Builtin,
         node: &CallNode,
         span: &Span,
+        released: Option<&Name>,
     ) -> Result<Value> {
         if let Some(nested) = self.nest_family(builtin, node) {
-            return self.bind_and_run(builtin, &nested, span);
+            return self.bind_and_run(builtin, &nested, span, released);
         }
         if let Some(first) = node.arguments.first().filter(|first| first.is_signed())
             && builtin.parameters.iter().all(|parameter| parameter.arity == Arity::Named)
@@ -38,12 +40,16 @@ impl Interpreter<'_> {
         let (overrides, own): (Matches, Matches) =
             self.match_arguments(builtin, node)?.into_iter().partition(|(p, _)| is_override(p));
         if overrides.is_empty() {
-            return self.run(builtin, own, node, span);
+            return self.run(builtin, own, node, span, released);
         }
         let setup = self.state.setup.clone();
-        let outcome = self
-            .apply_overrides(&overrides, node)
-            .and_then(|()| self.run(builtin, own, node, span));
+        let outcome = self.apply_overrides(&overrides, node).and_then(|usages| {
+            let value = self.run(builtin, own, node, span, released)?;
+            match usages.iter().find(|(usage, _)| !usage.is_read()) {
+                Some((_, unused)) => Err(builtin.no_effect(unused)),
+                None => Ok(value),
+            }
+        });
         self.state.setup = setup;
         outcome
     }
@@ -75,14 +81,19 @@ impl Interpreter<'_> {
     }
 
     /// Each override is evaluated under those that come before it in the table.
-    fn apply_overrides(&mut self, overrides: &Matches, node: &CallNode) -> Result<()> {
+    fn apply_overrides(
+        &mut self,
+        overrides: &Matches,
+        node: &CallNode,
+    ) -> Result<Vec<(Usage, Argument)>> {
+        let mut usages = Vec::new();
         for setting in OVERRIDES {
             if let Some((_, argument)) = overrides.iter().find(|(p, _)| p.name == setting.name) {
                 let argument = self.argument(setting, argument, node)?;
-                self.state.setup.set(&argument)?;
+                usages.push((self.state.setup.overriding(&argument)?, argument));
             }
         }
-        Ok(())
+        Ok(usages)
     }
 
     fn run(
@@ -91,6 +102,7 @@ impl Interpreter<'_> {
         matches: Matches,
         node: &CallNode,
         span: &Span,
+        released: Option<&Name>,
     ) -> Result<Value> {
         let mut call = Call::new(self, builtin, span, Some(node));
         let sweeps = builtin.parameters.iter().any(|parameter| parameter.kind == Kind::Deferred);
@@ -114,7 +126,11 @@ impl Interpreter<'_> {
             );
             return Err(Diagnostic::new(message).help(advice));
         }
-        (builtin.body)(&mut call)
+        if let Some(name) = released {
+            call.interpreter.assign(name, Value::Nothing);
+        }
+        let value = (builtin.body)(&mut call)?;
+        call.unread().map_or(Ok(value), |unused| Err(builtin.no_effect(unused)))
     }
 
     fn argument(
@@ -127,8 +143,9 @@ impl Interpreter<'_> {
         let is_bare_flag = || expression.name().is_some_and(|name| self.variable(name).is_none());
         let value = match parameter.kind {
             Kind::Flag if argument.name.is_none() && is_bare_flag() => Value::Bool(true),
-            Kind::Function => self.function(expression, node.x_slot)?,
-            Kind::DataOrFunction => self.data_or_function(expression, node.x_slot)?,
+            Kind::Function | Kind::Polynomial | Kind::DataOrFunction | Kind::PerPoint => {
+                self.formula_or_value(expression, parameter.kind, node)?
+            }
             Kind::Kernel => match self.operand(expression)? {
                 Value::Function(closure) => Kernel::new(self, closure).into(),
                 other => other,

@@ -18,6 +18,10 @@ pub struct Nodes {
     weights: Arc<OnceLock<Vector>>,
     family: Option<(Arc<dyn NodeFamily>, Interval)>,
     follows: bool,
+    /// The points as a value gives them, found at first use.
+    as_value: Arc<OnceLock<Vector>>,
+    /// They are the nodes of a set-up, which gives a family's points sorted.
+    is_setting: bool,
     /// The report and further fields of a computed design.
     details: Option<Arc<Answer>>,
 }
@@ -25,7 +29,8 @@ pub struct Nodes {
 impl Nodes {
     /// `count` nodes of a family. With `follows`, `on` is the domain and not an interval of their own.
     pub fn new(family: impl NodeFamily, count: usize, on: Interval, follows: bool) -> Result<Self> {
-        Self::place(Arc::new(family), count, on, follows)
+        let nodes = Self::place(Arc::new(family), count, on, follows)?;
+        Ok(Self { is_setting: false, ..nodes })
     }
 
     fn place(
@@ -41,17 +46,21 @@ impl Nodes {
         let placed = family.place(count, on)?;
         let weights = placed.weights.map(Arc::new).map_or_else(OnceLock::new, OnceLock::from);
         let (points, follows) = (placed.points.into(), follows && family.support(on) == on);
-        Ok(Self {
-            points,
-            weights: Arc::new(weights),
-            family: Some((family, on)),
-            follows,
-            details: None,
-        })
+        let (weights, family) = (Arc::new(weights), Some((family, on)));
+        Ok(Self { weights, family, follows, ..Self::listed(points) })
     }
 
     pub fn listed(points: Vector) -> Self {
-        Self { points, weights: Arc::default(), family: None, follows: false, details: None }
+        let (weights, as_value) = Default::default();
+        Self {
+            points,
+            weights,
+            family: None,
+            follows: false,
+            as_value,
+            is_setting: true,
+            details: None,
+        }
     }
 
     /// The same nodes, with the report and fields of `details`.
@@ -73,7 +82,7 @@ impl Nodes {
                 .help(format!("for {count} nodes, name a family: `equispaced({count})`; for one node there, `[{count}]`")));
         }
         let nodes: Self = argument.to()?;
-        Ok(Self { follows: nodes.follows && argument.is_direct, ..nodes })
+        Ok(Self { follows: nodes.follows && argument.is_direct, is_setting: true, ..nodes })
     }
 
     pub(super) fn follow(&mut self, domain: Interval) -> Result<()> {
@@ -91,6 +100,29 @@ impl Nodes {
 
     pub fn points(&self) -> &Vector {
         &self.points
+    }
+
+    /// The vector that they stand for: random points come in the order drawn.
+    fn vector(&self) -> Result<&Vector> {
+        let Some((family, _)) = self.family.as_ref().filter(|_| !self.is_setting) else {
+            return Ok(&self.points);
+        };
+        cached(&self.as_value, || {
+            let drawn = family.as_drawn(&self.points).transpose()?;
+            Ok(drawn.map_or_else(|| self.points.clone(), Arc::new))
+        })
+    }
+
+    /// Refuses to pair random nodes with a vector, if the program has seen them in another order.
+    pub fn check_one_order(&self) -> Result<()> {
+        if self.as_value.get().is_none_or(|drawn| *drawn == self.points) {
+            return Ok(());
+        }
+        Err(Diagnostic::new(
+            "these random points were used in the order drawn, but nodes are sorted",
+        )
+        .help("so that vectors line up with them, sort them from the start: `r = sort(random(9))`")
+        .help("or keep the order drawn: `nodes r.x`"))
     }
 
     /// The interval of the family; listed nodes have none.
@@ -134,7 +166,7 @@ impl Nodes {
 
     /// Adds the points and, for a quadrature rule, its weights, weight function and mass.
     pub(super) fn add_facts(&self, report: Report, digits: usize) -> Result<Report> {
-        let report = report.fact(".x", shortened(&self.points, digits));
+        let report = report.fact(".x", shortened(self.vector()?, digits));
         let Some(weight_function) = self.weight_function() else { return Ok(report) };
         let weights = self.weights()?;
         let report = report
@@ -162,7 +194,7 @@ impl Object for Nodes {
     }
 
     fn plain(&self) -> Option<Result<Value>> {
-        Some(Ok(self.points.clone().into()))
+        Some(self.vector().map(|points| points.clone().into()))
     }
 
     fn plot(&self, view: &View) -> Option<Result<Figure>> {
@@ -187,7 +219,7 @@ impl Object for Nodes {
         Some(weights.and_then(|weights| {
             let weights = weights.map(|weights| Column::numbers("w", weights));
             Ok(Table::new(
-                [Column::numbers("x", self.points.clone())].into_iter().chain(weights).collect(),
+                [Column::numbers("x", self.vector()?.clone())].into_iter().chain(weights).collect(),
             )?)
         }))
     }

@@ -1,6 +1,6 @@
 //! From the settings to the numerical problem of one question, checked against each other.
 
-use super::{BasisRecipe, Setup, WeightRule};
+use super::{BasisRecipe, Setting, Setup, WeightRule};
 use crate::interpreter::{Diagnostic, Result};
 use crate::numerics::{Error, Experiment, Interval, Law, Weights, extent};
 use crate::output::Report;
@@ -38,20 +38,21 @@ impl Setup {
     pub fn experiment(&self, uses: Uses) -> Result<Experiment> {
         let (uses, nodes, basis) = (self.widened(uses), self.nodes()?, self.basis()?);
         let noise = uses.noise.then(|| self.noise()?.at(nodes.points())).transpose()?;
+        if self.weights.is_listed() || uses.noise && self.noise()?.is_listed() {
+            nodes.check_one_order()?;
+        }
         if uses.measure {
+            self.note(Setting::Measure);
             self.check_intervals()?;
         }
+        let target = uses.target.then(|| self.target().ok()).flatten();
         let experiment = Experiment {
             nodes: nodes.points().clone(),
             basis: basis.basis()?.clone(),
             measure: self.measure.measure().clone(),
             noise,
-            weights: self.weights.at(nodes)?,
-            target: self
-                .target
-                .as_ref()
-                .filter(|_| uses.target)
-                .map(|target| target.function.clone()),
+            weights: self.weights().at(nodes)?,
+            target: target.map(|target| target.function.clone()),
         };
         match self.weights {
             WeightRule::Quadrature => self.check_quadrature_weights(&experiment)?,
