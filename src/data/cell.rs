@@ -92,9 +92,9 @@ impl Style<'_> {
 }
 
 pub(super) fn is_missing(text: &str) -> bool {
-    const MARKS: [&str; 21] = [
-        "na", "n/a", "n.a.", "<na>", "nat", "null", "none", "missing", r"\n", "?", ".", "–", "—",
-        "#n/a", "#nv", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!",
+    const MARKS: [&str; 22] = [
+        "na", "n/a", "n.a.", "<na>", "nat", "null", "none", "missing", r"\n", "?", ".", ":", "–",
+        "—", "#n/a", "#nv", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!",
     ];
     ['*', '-'].iter().any(|&filler| text.trim_start_matches(filler).is_empty())
         || MARKS.iter().any(|mark| mark.eq_ignore_ascii_case(text))
@@ -128,16 +128,29 @@ pub(super) fn words(raw: &str) -> Cow<'_, str> {
         false => inner.into(),
     });
     match text.strip_prefix('\'') {
-        Some(rest) if needs_apostrophe(rest) => rest.to_owned().into(),
+        Some(rest) if is_mistakable(rest) => rest.to_owned().into(),
         _ => text,
     }
 }
 
-/// Words as a CSV cell that stays those words, both here and in a spreadsheet.
+/// Words as a CSV cell that stays those words among others, both here and in a spreadsheet. Other
+/// programs keep an apostrophe, so only what would pass for a formula or a value gets one.
 pub(super) fn spelling(words: &str) -> String {
-    let text = if needs_apostrophe(words) { format!("'{words}") } else { words.into() };
     let is_bare = |c: char| c.is_alphanumeric() || "_-.'()[]/^*+=".contains(c);
-    if text.chars().all(is_bare) && !starts_comment(&text) { text } else { quoted(&text) }
+    let (text, is_plain) = match is_mistakable(words) {
+        true if is_altered(words) => (format!("'{words}"), true),
+        is_mistakable => (words.into(), !is_mistakable),
+    };
+    if is_plain && text.chars().all(is_bare) && !starts_comment(&text) {
+        text
+    } else {
+        quoted(&text)
+    }
+}
+
+/// Words as a cell that is those words wherever it stands.
+pub(super) fn marked(words: &str) -> String {
+    quoted(&if is_mistakable(words) { format!("'{words}") } else { words.into() })
 }
 
 /// A number spelt so that no style takes its decimal point for a mark of thousands.
@@ -150,15 +163,20 @@ pub(super) fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "\"\""))
 }
 
-/// Whether words would pass for a formula or a value, unless marked as spreadsheets mark text.
-fn needs_apostrophe(words: &str) -> bool {
-    let words = words.trim_start_matches('\'');
+/// Whether a reader would take words for a formula or a value, or cut something off them.
+fn is_altered(words: &str) -> bool {
     words != words.trim()
-        || words.starts_with('\u{feff}')
-        || words.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+        || words.starts_with(['\'', '\u{feff}', '=', '+', '-', '@', '＝', '＋', '－', '＠'])
+        || Style::default().kind(words).is_value()
+}
+
+/// Whether words could pass for anything else, so that an apostrophe before them marks text.
+fn is_mistakable(words: &str) -> bool {
+    let words = words.trim_start_matches('\'');
+    is_altered(words)
         || is_summary(words)
         || is_near_number(words)
-        || Style::default().kind(words) != Cell::Word
+        || Style::default().kind(words) == Cell::Missing
 }
 
 /// Whether a word is more likely a mistyped number than a name: `2.o`, but not `T1` or `5mm`.

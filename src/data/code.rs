@@ -11,15 +11,33 @@ use crate::numerics::{Basis, Error, Family, Interval, Map, Polynomial, Result};
 /// How many times larger the coefficients of powers may be, in sum, than those of Chebyshev.
 const HORNER_GROWTH: f64 = 64.0;
 
-/// Words that cannot name a function: those of C and Python, and C's mathematical functions.
-const RESERVED: &str = "auto bool break case char const constexpr continue default do double else \
+/// Words that cannot name a function in C or Python.
+const KEYWORDS: &str = "auto bool break case char const constexpr continue default do double else \
     enum extern false float for goto if inline int long nullptr register restrict return short \
     signed sizeof static struct switch true typedef typeof union unsigned void volatile while asm \
     main exit abort index time read write open close signal printf puts free malloc \
     and as assert async await class def del elif except finally from global import in is lambda \
-    nonlocal not or pass raise try with yield False None True reversed \
-    abs fabs exp exp2 expm1 log log2 log10 log1p pow sqrt cbrt sin cos tan asin acos atan atan2 \
-    sinh cosh tanh erf erfc gamma lgamma tgamma floor ceil round trunc fmod hypot j0 j1 jn y0 y1 yn";
+    nonlocal not or pass raise try with yield False None True reversed";
+
+/// The mathematical functions that both languages have.
+const MATHEMATICS: &str = "abs fabs exp exp2 expm1 log log2 log10 log1p pow sqrt cbrt sin cos tan \
+    asin acos atan atan2 sinh cosh tanh erf erfc gamma lgamma tgamma floor ceil round trunc fmod \
+    hypot j0 j1 jn y0 y1 yn";
+
+/// The rest of `math.h` and `complex.h`. A C compiler puts its own code in place of a call to one.
+const C_MATHEMATICS: &str = "acosh asinh atanh copysign drem exp10 fdim finite fma fmax fmin \
+    fpclassify frexp ilogb isfinite isinf isnan isnormal ldexp llrint llround logb lrint lround \
+    modf nan nearbyint nextafter nexttoward nextdown nextup pow10 remainder remquo rint roundeven \
+    scalb scalbln scalbn signbit significand sincos exp2m1 exp10m1 log2p1 log10p1 logp1 compoundn \
+    pown powr rootn rsqrt acospi asinpi atanpi atan2pi cospi sinpi tanpi cabs cacos cacosh carg \
+    casin casinh catan catanh ccos ccosh cexp cimag clog conj cpow cproj creal csin csinh csqrt \
+    ctan ctanh";
+
+/// Other names of C's library that a file might well have.
+const C_LIBRARY: &str = "alloca atof atoi atol bsearch calloc clock complex div errno ffs getc \
+    getchar getenv gets labs ldiv link linux memcmp memcpy memmove memset pause pipe putc putchar \
+    qsort rand random realloc remove rename rewind scanf select sleep srand stat stderr stdin \
+    stdout strcmp strcpy strlen sync system tolower toupper unix wait";
 
 /// A programming language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,16 +89,40 @@ impl Language {
         on: Interval,
         remark: &str,
     ) -> Result<String> {
-        let routine = Routine::new(name, polynomial, on.finite("generated code")?, remark)?;
+        let routine =
+            Routine::new(self.identifier(name), polynomial, on.finite("generated code")?, remark)?;
         Ok(match self {
             Self::C => routine.in_c(),
             Self::Python => routine.in_python(),
         })
     }
+
+    /// Whether the language or its library has taken a name.
+    pub fn reserves(self, name: &str) -> bool {
+        let is_in = |list: &str, name: &str| list.split(' ').any(|word| word == name);
+        let is_function = |name: &str| is_in(MATHEMATICS, name) || is_in(C_MATHEMATICS, name);
+        // `sinf` and `sinl` are `sin` for other types.
+        let is_in_c = is_function(name) || name.strip_suffix(['f', 'l']).is_some_and(is_function);
+        is_in(KEYWORDS, name)
+            || is_in(MATHEMATICS, name)
+            || (self == Self::C && (is_in_c || is_in(C_LIBRARY, name)))
+    }
+
+    fn identifier(self, name: &str) -> String {
+        let words =
+            name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        match words.collect::<Vec<_>>().join("_") {
+            name if name.is_empty() => "polynomial".into(),
+            name if name.starts_with(|c: char| c.is_ascii_digit()) || self.reserves(&name) => {
+                format!("polynomial_{name}")
+            }
+            name => name,
+        }
+    }
 }
 
 impl Routine {
-    fn new(name: &str, polynomial: &Polynomial, on: Interval, remark: &str) -> Result<Self> {
+    fn new(name: String, polynomial: &Polynomial, on: Interval, remark: &str) -> Result<Self> {
         let (map, degree) = (Map::onto(on), polynomial.degree());
         let chebyshev =
             polynomial.coefficients_in(&Basis::family(Family::Chebyshev, degree, on, false)?)?;
@@ -117,7 +159,7 @@ impl Routine {
             format!("It is the sum of {sum}, where t runs from -1 to 1."),
         ];
         Ok(Self {
-            name: identifier(name),
+            name,
             about: about.into_iter().filter(|line| !line.is_empty()).collect(),
             range: [lower, upper].map(literal),
             variable: format!("{shifted} / {}", literal(map.scale)),
@@ -208,18 +250,4 @@ def {name}(x: float) -> float:
 fn literal(value: f64) -> String {
     let text = exact(value);
     if text.contains(['.', 'e']) { text } else { text + ".0" }
-}
-
-fn identifier(name: &str) -> String {
-    let words: Vec<&str> =
-        name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    match words.join("_") {
-        name if name.is_empty() => "polynomial".into(),
-        name if name.starts_with(|c: char| c.is_ascii_digit())
-            || RESERVED.split(' ').any(|word| word == name) =>
-        {
-            format!("polynomial_{name}")
-        }
-        name => name,
-    }
 }

@@ -59,14 +59,17 @@ impl Column {
         }
     }
 
-    /// One cell as text, with numbers rounded to `digits`.
-    pub(super) fn cell(&self, row: usize, digits: usize) -> String {
+    /// What gives the cell of a row as text, with numbers rounded to `digits`.
+    pub(super) fn texts(&self, digits: usize) -> Box<dyn Fn(usize) -> String + Sync + '_> {
         match &self.cells {
-            Cells::Numbers(values) => number::rounded(values[row], digits),
+            Cells::Numbers(values) => Box::new(move |row| number::rounded(values[row], digits)),
             Cells::Times(values, unit) => {
-                unit.format(values[row]).unwrap_or_else(|| number::exact(values[row]))
+                let format = unit.formatter(values);
+                Box::new(move |row| {
+                    format(values[row]).unwrap_or_else(|| number::exact(values[row]))
+                })
             }
-            Cells::Text(words) => words[row].clone(),
+            Cells::Text(words) => Box::new(|row| words[row].clone()),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Dates and times of day as numbers.
 
 use chrono::{Datelike, Month, NaiveDate};
+use rayon::prelude::*;
 
 use super::cell::Clues;
 
@@ -67,6 +68,20 @@ impl TimeUnit {
         };
         [0, 3, 6, 9, 15].into_iter().find_map(with_decimals)
     }
+
+    /// Like [`Self::format`], but with zeros added so that all of `values` have one format, which
+    /// R and pandas take from the first cell of a column.
+    pub(super) fn formatter(self, values: &[f64]) -> impl Fn(f64) -> Option<String> + use<> {
+        const MIDNIGHT: &str = " 00:00:00.000000000000000";
+        // How much of that pattern a text has. The hours may have more digits.
+        let reach = |text: &str| text.find(':').map_or(0, |colon| text.len() - colon + " 00".len());
+        let texts = values.par_iter().filter_map(|&value| self.format(value));
+        let longest = texts.map(|text| reach(&text)).max().unwrap_or(0);
+        move |value| {
+            let text = self.format(value)?;
+            Some(format!("{text}{}", MIDNIGHT.get(reach(&text)..longest)?))
+        }
+    }
 }
 
 /// The date or time that `text` spells. One that has two readings follows `order`.
@@ -108,7 +123,10 @@ fn days(text: &str, order: Option<DateOrder>, clues: &mut Clues) -> Option<f64> 
         Some(_) if text.matches(mark).count() != 2 || mark == ' ' || mark == ',' => return None,
         Some(c) if a.len() == 4 => calendar(a, whole(b)?, c)?,
         // `1.2.10` is more often a version, and `24-01-02` may begin with its year.
-        Some(c) if mark == '.' && (c.len() == 4 || text.len() == 8) => calendar(c, whole(b)?, a)?,
+        Some(c) if mark == '.' && (c.len() == 4 || text.len() == 8) => match order {
+            Some(DateOrder::MonthFirst) => calendar(c, whole(a)?, b)?,
+            _ => calendar(c, whole(b)?, a)?,
+        },
         Some(c) if mark == '/' || c.len() == 4 => either_order(a, b, c, order, clues)?,
         Some(_) => return None,
     };

@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::{Cells, Column, Error, Result, Table, cell};
+use super::cell::{self, Cell, Style};
+use super::{Cells, Column, Error, Result, Table};
 use crate::numerics::monitor::Task;
 use crate::output::Grid;
 use crate::{files, number};
@@ -89,42 +90,29 @@ impl Table {
                 |name: &String| if name.is_empty() { String::new() } else { cell::spelling(name) };
             writeln!(file, "{}", names.map(name).collect::<Vec<_>>().join(&separator))?;
         }
-        let has_numbers = self.columns().iter().any(|column| column.values().is_some());
-        let spell = |column: &Column, row: usize| match &column.cells {
-            Cells::Text(words) if words[row].is_empty() && has_numbers => String::new(),
-            Cells::Text(words) => cell::spelling(&words[row]),
-            _ => column.cell(row, EVERY_DIGIT),
-        };
+        let is_all_words = self.columns().iter().all(|column| column.values().is_none());
+        let is_row_at_risk = is_all_words && self.columns().len() > 1;
+        let cells: Vec<_> =
+            self.columns().iter().map(|column| separated(column, is_row_at_risk)).collect();
         write_items(file, self.rows(), ["", "\n", "\n"], |row, text| {
-            for (index, column) in self.columns().iter().enumerate() {
-                text.extend([if index > 0 { &separator } else { "" }, &spell(column, row)]);
+            for (index, cell) in cells.iter().enumerate() {
+                text.extend([if index > 0 { &separator } else { "" }, &cell(row)]);
             }
         })
     }
 
     fn write_json(&self, file: &mut dyn Write) -> Result<()> {
+        let cells: Vec<_> = self.columns().iter().map(json).collect();
         if !self.has_names() {
             write_items(file, self.rows(), ["[", ",\n ", "]\n"], |row, text| {
-                match self.columns() {
-                    [only] => *text += &json(only, row),
-                    all => {
-                        *text += &format!(
-                            "[{}]",
-                            all.iter()
-                                .map(|column| json(column, row))
-                                .collect::<Vec<_>>()
-                                .join(", ")
-                        )
-                    }
-                }
+                let row = cells.iter().map(|cell| cell(row)).collect::<Vec<_>>().join(", ");
+                text.extend(if cells.len() == 1 { ["", &row, ""] } else { ["[", &row, "]"] });
             })?;
             return Ok(file.write_all(if self.rows() == 0 { b"[]\n" } else { b"" })?);
         }
-        for (index, column) in self.columns().iter().enumerate() {
+        for (index, (column, cell)) in self.columns().iter().zip(cells).enumerate() {
             write!(file, "{}\n  {}: [", if index == 0 { "{" } else { "," }, quoted(&column.name))?;
-            write_items(file, self.rows(), ["", ", ", ""], |row, text| {
-                *text += &json(column, row)
-            })?;
+            write_items(file, self.rows(), ["", ", ", ""], |row, text| *text += &cell(row))?;
             write!(file, "]")?;
         }
         Ok(writeln!(file, "\n}}")?)
@@ -166,12 +154,30 @@ fn write_items(
     Ok(())
 }
 
-/// JSON has no number that is missing or infinite, and no date.
-fn json(column: &Column, row: usize) -> String {
-    match (&column.cells, column.values().map(|values| values[row])) {
+/// What spells the cells of a column for CSV. A row of empty words would be taken for a blank line.
+fn separated(column: &Column, marks_gaps: bool) -> impl Fn(usize) -> String + Sync {
+    let text = column.texts(EVERY_DIGIT);
+    // Words such as "none" are missing values unless other words stand in their column.
+    let is_word = |words: &String| Style::default().kind(&cell::spelling(words)) == Cell::Word;
+    let has_words = matches!(&column.cells, Cells::Text(words) if words.iter().any(is_word));
+    move |row| match &column.cells {
+        Cells::Text(words) if !has_words || (marks_gaps && words[row].is_empty()) => {
+            cell::marked(&words[row])
+        }
+        Cells::Text(words) => cell::spelling(&words[row]),
+        // R takes `nan` for a number, and then fails on the dates.
+        Cells::Times(values, _) if values[row].is_nan() => "NA".into(),
+        _ => text(row),
+    }
+}
+
+/// What spells the cells of a column for JSON, which has no missing or infinite number, and no date.
+fn json(column: &Column) -> impl Fn(usize) -> String + Sync {
+    let text = column.texts(EVERY_DIGIT);
+    move |row| match (&column.cells, column.values().map(|values| values[row])) {
         (_, Some(value)) if value.is_nan() => "null".into(),
         (Cells::Numbers(_), Some(value)) if value.is_finite() => number::exact(value),
-        _ => quoted(&column.cell(row, EVERY_DIGIT)),
+        _ => quoted(&text(row)),
     }
 }
 

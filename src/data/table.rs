@@ -82,7 +82,9 @@ impl Table {
 
     /// The whole table as text, with numbers rounded to `digits`.
     pub fn grid(&self, digits: usize) -> Grid {
-        let rows = (0..self.rows()).map(|row| self.cells(row, digits)).collect();
+        let texts: Vec<_> = self.columns.iter().map(|column| column.texts(digits)).collect();
+        let rows =
+            (0..self.rows()).map(|row| texts.iter().map(|text| text(row)).collect()).collect();
         let is_text = |&index: &usize| self.columns[index].values().is_none();
 
         Grid {
@@ -126,9 +128,5 @@ impl Table {
             "" => format!("[{column}]"),
             name => name.into(),
         }
-    }
-
-    fn cells(&self, row: usize, digits: usize) -> Vec<String> {
-        self.columns.iter().map(|column| column.cell(row, digits)).collect()
     }
 }

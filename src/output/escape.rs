@@ -39,18 +39,31 @@ pub fn latex(text: &str) -> String {
         '~' => r"\textasciitilde{}".into(),
         '"' => r#"\texttt{"}"#.into(),
         '<' | '>' | '|' => format!("${character}$"),
-        _ => symbol(character).map_or(character.into(), |symbol| format!("${symbol}$")),
+        _ if let Some(symbol) = symbol(character) => format!("${symbol}$"),
+        _ if is_in_text_fonts(character) => character.into(),
+        // XeTeX and LuaTeX take any character, but pdfTeX would stop at this one.
+        _ => format!(r"\ifdefined\Umathchar {character}\else(U+{:04X})\fi{{}}", character as u32),
     };
     line(text).chars().map(spell).collect()
 }
 
+/// Whether pdfLaTeX can set a character in its default font encoding, OT1.
+fn is_in_text_fonts(character: char) -> bool {
+    let is_latin = character <= 'ž' && !"«»ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų".contains(character);
+    is_latin || "ȘșȚț–—‘’“”†‡•…‰€℃№™".contains(character)
+}
+
 /// The mathematics for a character that LaTeX's text fonts lack.
 fn symbol(character: char) -> Option<&'static str> {
-    const CHARACTERS: &str = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ−≤≥≠≈∞√∫∑‖⋮⋯→ᵀ⁻⁰⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉";
+    const CHARACTERS: &str = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ−≤≥≠≈∞√∫∑‖⋮⋯→ᵀ⁻⁰⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉\
+        ϕϵϑϱϖςο′″‴\u{2126}\u{2206}\u{212b}∂∇ℓℏ⋅∘∝∼⟨⟩⊥∥⁺ⁿ₊₋ᵢⱼₖₙₓ";
     const SYMBOLS: &str = r"\alpha \beta \gamma \delta \varepsilon \zeta \eta \theta \iota \kappa
         \lambda \mu \nu \xi \pi \rho \sigma \tau \upsilon \varphi \chi \psi \omega \Gamma \Delta
         \Theta \Lambda \Xi \Pi \Sigma \Phi \Psi \Omega - \le \ge \ne \approx \infty \surd \int \sum
-        \| \vdots \cdots \to ^T ^- ^0 ^4 ^5 ^6 ^7 ^8 ^9 _0 _1 _2 _3 _4 _5 _6 _7 _8 _9";
+        \| \vdots \cdots \to ^T ^- ^0 ^4 ^5 ^6 ^7 ^8 ^9 _0 _1 _2 _3 _4 _5 _6 _7 _8 _9
+        \phi \epsilon \vartheta \varrho \varpi \varsigma o ^\prime ^{\prime\prime} ^{\prime\prime\prime} \Omega \Delta \mbox{\AA}
+        \partial \nabla \ell \hbar \cdot \circ \propto \sim \langle \rangle \perp \parallel
+        ^+ ^n _+ _- _i _j _k _n _x";
     if character.is_ascii() {
         return None;
     }

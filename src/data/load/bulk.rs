@@ -161,14 +161,14 @@ fn fill(mut cursor: Cursor, targets: &mut [Target]) -> Option<usize> {
         if cursor.line_end() {
             continue;
         }
-        let mut is_blank = true;
+        let (mut is_blank, start) = (true, cursor.at);
         for (column, target) in targets.iter_mut().enumerate() {
             is_blank &= target.take(&mut cursor, row)?;
             if !(if column == last { cursor.line_end() } else { cursor.separator() }) {
                 return None;
             }
         }
-        row += usize::from(!is_blank);
+        row += usize::from(!is_blank || (last == 0 && cursor.text[start..].starts_with('"')));
     }
     Some(row)
 }

@@ -1,7 +1,5 @@
 //! Turning the cells of each column into numbers, dates or words.
 
-use std::ops::Range;
-
 use rayon::prelude::*;
 
 use super::Options;
@@ -24,7 +22,7 @@ pub struct Typed<'a> {
 /// One column of a sheet.
 struct Source<'a> {
     sheet: &'a Sheet<'a>,
-    body: Range<usize>,
+    body: &'a [usize],
     index: usize,
     name: &'a str,
 }
@@ -48,15 +46,26 @@ pub fn read<'a>(
     check_size(layout.body.len() as f64 * layout.width as f64, "this table")?;
     let source = |index: usize| {
         let name = layout.names.get(index).map_or("", String::as_str);
-        Source { sheet, body: layout.body.clone(), index, name }
+        Source { sheet, body: &layout.body, index, name }
     };
     let mut readings = Vec::new();
     let mut clues = Clues::default();
     for source in (0..layout.width).map(source) {
         let (values, tally) = source.values(&options.style())?;
-        let is_text =
-            options.text.iter().any(|text| text == source.name || text.parse() == Ok(source.index))
-                || tally.words > tally.numbers + tally.dates + tally.times;
+        let counts = [tally.numbers, tally.dates, tally.times, tally.words];
+        let is_mixed = counts.iter().filter(|&&count| count > 0).count() > 1;
+        let is_settings = is_mixed && source.is_settings(&options.style());
+        if is_settings {
+            layout
+                .notes
+                .push(format!("{} is taken for settings, and kept as words", source.title()));
+        }
+        let is_text = is_settings
+            || options
+                .text
+                .iter()
+                .any(|text| text == source.name || text.parse() == Ok(source.index))
+            || tally.words > tally.numbers + tally.dates + tally.times;
         if !is_text {
             clues = clues.merged(tally.clues);
         }
@@ -85,14 +94,29 @@ pub fn read<'a>(
 }
 
 impl Source<'_> {
+    fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        self.body.iter().map(|&index| self.sheet.row(index))
+    }
+
+    /// Whether this holds the values of settings beside the data. Each has a label to its left,
+    /// and an empty column parts the pair from the table, or else they have gaps and no name.
+    fn is_settings(&self, style: &Style) -> bool {
+        let Some(left) = self.index.checked_sub(1) else { return false };
+        let is_gap = |row: Row| is_empty(row.cell(left)) && is_empty(row.cell(self.index));
+        let is_void = |column| self.rows().all(|row| is_empty(row.cell(column)));
+        let is_apart = (left > 1 && is_void(left - 1))
+            || (is_void(self.index + 1) && !is_void(self.index + 2));
+        self.rows().all(|row| is_gap(row) || style.kind(row.cell(left)) == Cell::Word)
+            && (is_apart || self.name.is_empty() && self.rows().any(is_gap))
+    }
+
     fn values(&self, style: &Style) -> Result<(Vec<f64>, Tally)> {
         let mut values = vec![0.0; self.body.len()];
         let monitor = Monitor::current();
         let fill = |(task, values): (usize, &mut [f64])| {
             let mut tally = Tally::default();
-            let rows = self.sheet.rows(self.body.start + task * ROWS_PER_TASK..self.body.end);
-            for (value, row) in values.iter_mut().zip(rows) {
-                let cell = style.read(row.cell(self.index), &mut tally.clues);
+            for (value, &row) in values.iter_mut().zip(&self.body[task * ROWS_PER_TASK..]) {
+                let cell = style.read(self.sheet.row(row).cell(self.index), &mut tally.clues);
                 *value = tally.count(cell);
             }
             monitor.check().map(|()| tally)
@@ -107,7 +131,7 @@ impl Source<'_> {
     }
 
     fn words(&self) -> Column {
-        let words = self.sheet.rows(self.body.clone()).map(|row| word(row.cell(self.index)));
+        let words = self.rows().map(|row| word(row.cell(self.index)));
         Column::text(self.name, words.collect())
     }
 
@@ -162,7 +186,8 @@ impl Source<'_> {
     }
 
     fn date_order(&self, options: &Options, own: Clues, all: Clues) -> Result<Option<DateOrder>> {
-        let clues = if own.day_first || own.month_first { own } else { all };
+        let is_open = own.doubtful_date && !own.day_first && !own.month_first;
+        let clues = if is_open { all } else { own };
         let (place, cell) = match (clues.day_first, clues.month_first) {
             _ if options.dates.is_some() => return Ok(options.dates),
             (true, false) => return Ok(Some(DateOrder::DayFirst)),
@@ -193,9 +218,7 @@ impl Source<'_> {
             "correct the cell; or add `missing={cell}` if it marks a missing value, or `text={column}` \
              to keep the column as words"
         );
-        if let Some(first) =
-            self.sheet.rows(self.body.clone()).next().filter(|row| place == self.place(*row))
-        {
+        if let Some(first) = self.rows().next().filter(|row| place == self.place(*row)) {
             help += &format!(
                 ", or `header={}` if that {} holds the names",
                 first.line,
@@ -211,16 +234,21 @@ impl Source<'_> {
             let mut clues = Clues::default();
             test(style.read(row.cell(self.index), &mut clues), clues)
         };
-        let found = self.sheet.rows(self.body.clone()).find(passes);
+        let found = self.rows().find(passes);
         found
             .map(|row| (self.place(row), excerpt(&cell::words(row.cell(self.index)))))
             .unwrap_or_default()
     }
 
     fn place(&self, row: Row) -> String {
-        let column =
-            if self.name.is_empty() { format!("[{}]", self.index) } else { excerpt(self.name) };
-        format!("{}, column {column}", self.sheet.place(row.line))
+        format!("{}, {}", self.sheet.place(row.line), self.title())
+    }
+
+    fn title(&self) -> String {
+        match self.name {
+            "" => format!("column [{}]", self.index),
+            name => format!("column {}", excerpt(name)),
+        }
     }
 }
 

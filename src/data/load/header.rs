@@ -1,7 +1,11 @@
-//! Reading the names of the columns from a row or a comment.
+//! Choosing the names of the columns among the lines above the body.
 
-use super::pattern::{Pattern, is_mistyped};
-use super::sheet::{Row, Sheet, is_empty};
+use std::collections::HashSet;
+
+use super::SAMPLE_ROWS;
+use super::body::HEADER_LINES;
+use super::pattern::{Pattern, year};
+use super::sheet::{Row, is_empty};
 use super::split::{self, BLANKS};
 use crate::data::cell::{self, Cell};
 
@@ -13,51 +17,106 @@ pub fn names<'a>(cells: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     cells.into_iter().map(name).collect()
 }
 
-/// The names in row `index`, if they can head the data that starts in row `start`.
-pub fn in_row(sheet: &Sheet, index: usize, start: usize, pattern: &Pattern) -> Option<Vec<String>> {
-    let (row, width) = (sheet.row(index), pattern.numeric.len());
-    if row.len() + 1 == width
-        && has_row_names(sheet, start, pattern)
-        && (row.len() > 1 || row.cell(0).starts_with('"'))
-    {
-        return Some(names([""].into_iter().chain(row.cells())));
+impl Pattern<'_> {
+    /// The row that names the columns of the body that starts in row `top`, and those names.
+    pub fn header(&self, top: usize) -> Option<(usize, Vec<String>)> {
+        let sheet = self.sheet;
+        let mut lines = Vec::new();
+        for index in (0..top).rev().take(HEADER_LINES) {
+            let row = sheet.row(index);
+            let has_values = self.census(row).values > 0 && !self.has_values_for_names(index);
+            let is_under_settings = index > 0
+                && sheet.row(index - 1).filled() == row.filled()
+                && self.census(sheet.row(index - 1)).values > 0;
+            // Names with values among them stand right above the body, and not in a block of settings.
+            let is_far = index + 1 < top || sheet.is_apart(top) || is_under_settings;
+            if (has_values && is_far) || (!lines.is_empty() && sheet.is_apart(index + 1)) {
+                break;
+            }
+            let names = self.names_in(index, top).filter(|_| !row.is_rule());
+            if names.is_none() && (has_values || row.source().contains(": ")) {
+                break;
+            }
+            lines.extend(names.map(|names| (index, names)));
+        }
+        self.choose(lines)
     }
-    if sheet.separator == Some(BLANKS) {
-        return in_line(row.source(), BLANKS, width);
-    }
-    let named = row.cells().filter(|cell| !is_empty(cell)).count();
-    let in_use = pattern.numeric.iter().filter(|&&numeric| numeric).count();
-    // A lone cell over several columns is a title, unless it names all but an index.
-    let is_title =
-        named == 1 && width > 1 && !is_empty(row.cell(0)) && (in_use > 1 || row.len() == 1);
-    if is_title {
-        return in_line(row.source(), BLANKS, width)
-            .filter(|_| sheet.separator == Some(b'\t') && row.len() == 1);
-    }
-    Some(names(row.cells()))
-}
 
-/// Whether the first column labels the rows as R does, which gives it no name.
-fn has_row_names(sheet: &Sheet, start: usize, pattern: &Pattern) -> bool {
-    let is_label = |(row, number): (Row, usize)| {
-        let label = row.cell(0);
-        let is_count = sheet.separator != Some(b',') && label == number.to_string();
-        label.starts_with('"') || !pattern.numeric[0] || is_count
-    };
-    sheet.separator.is_some() && sheet.rows(start..sheet.len()).zip(1..20).all(is_label)
-}
+    /// Whether row `above` may be another table, or the true names in place of row `header`.
+    pub fn is_rival(&self, above: usize, header: usize) -> bool {
+        let (sheet, row) = (self.sheet, self.sheet.row(above));
+        let is_numbers = row.filled() > 1 && row.cells().all(|c| self.style.kind(c) != Cell::Word);
+        let is_next = above + 1 == header && !sheet.is_apart(header) && !row.is_labelled();
+        let is_names = is_next && self.is_heading(above, sheet.row(header).filled().max(2));
+        is_names || (is_numbers && !row.is_rule()) || (!self.numeric[0] && self.is_data(above))
+    }
 
-/// The names in the comments just above row `start`, passing over rules and units.
-pub fn in_comments(sheet: &Sheet, start: usize, pattern: &Pattern) -> Option<Vec<String>> {
-    let first_line = sheet.row(start).line;
-    let has_words = |text: &str| text.contains(char::is_alphabetic) && !text.starts_with("```");
-    let above =
-        sheet.comments.iter().rev().filter(|(line, text)| *line < first_line && has_words(text));
-    let mut candidates =
-        above.map(|(_, text)| in_comment(text, sheet.separator, pattern.numeric.len()));
-    let nearest = candidates.next()??;
-    let are_units = nearest.iter().all(|name| is_unit(name));
-    Some(candidates.next().flatten().filter(|_| are_units).unwrap_or(nearest))
+    /// The names in the comments just above row `top`.
+    pub fn header_in_comments(&self, top: usize) -> Option<Vec<String>> {
+        let (sheet, first_line) = (self.sheet, self.sheet.row(top).line);
+        let has_words = |text: &str| text.contains(char::is_alphabetic) && !text.starts_with("```");
+        let above = sheet.comments.iter().rev().filter(|c| c.0 < first_line && has_words(c.1));
+        let names = |text| in_comment(text, sheet.separator, self.width());
+        let lines = above.take(HEADER_LINES).map_while(|&(line, text)| Some((line, names(text)?)));
+        Some(self.choose(lines.collect())?.1)
+    }
+
+    /// Of lines that run up from the body, the nearest, unless it has a gap or is mostly units and
+    /// the like. Then the header has several lines, and the names are on the one with the fewest.
+    fn choose(&self, lines: Vec<(usize, Vec<String>)>) -> Option<(usize, Vec<String>)> {
+        let nearest = &lines.first()?.1;
+        let has_gap = nearest.iter().zip(&self.numeric).any(|(name, &is)| is && name.is_empty());
+        let count = if has_gap || self.share_of_units(nearest) > 0.5 { lines.len() } else { 1 };
+        let share = |line: &(usize, Vec<String>)| self.share_of_units(&line.1);
+        lines.into_iter().take(count).min_by(|a, b| share(a).total_cmp(&share(b)))
+    }
+
+    /// The share of the cells, but for words over words, that are units, repeats, gaps or figures.
+    fn share_of_units(&self, names: &[String]) -> f64 {
+        let (mut seen, mut count, mut poor, mut letters) = (HashSet::new(), 0, 0, 0);
+        for (column, name) in names.iter().enumerate() {
+            let is_year = year(self.style.kind(name)).is_some();
+            let is_figure = cell::is_near_number(name) && !is_year;
+            if is_figure || self.numeric.get(column) == Some(&true) {
+                count += 1;
+                poor += usize::from(!seen.insert(name) || is_figure || (is_unit(name) && !is_year));
+                letters += usize::from(name.len() == 1 && !is_figure && is_unit(name));
+            }
+        }
+        // A letter such as V or T is as likely a name, unless all around it are units.
+        (if poor == count { poor } else { poor - letters }) as f64 / count.max(1) as f64
+    }
+
+    /// The names in row `index`, if they can head the body that starts in row `top`.
+    pub fn names_in(&self, index: usize, top: usize) -> Option<Vec<String>> {
+        let (row, width, separator) = (self.sheet.row(index), self.width(), self.sheet.separator);
+        let is_name = row.len() > 1 || row.cell(0).starts_with('"');
+        if row.len() + 1 == width && is_name && self.has_row_names(top) {
+            return Some(names([""].into_iter().chain(row.cells())));
+        }
+        if separator == Some(BLANKS) || (separator == Some(b'\t') && row.len() == 1 && width > 1) {
+            return in_line(row.source(), BLANKS, width);
+        }
+        // What stands beyond an empty column needs no name.
+        let first = self.sheet.rows(top..self.sheet.len()).next().unwrap_or(row);
+        let columns = (first.label().0..width).take_while(|&column| !is_empty(first.cell(column)));
+        let last = columns.filter(|&column| self.numeric[column]).last();
+        let needed = last.or(self.numeric.iter().position(|&numeric| numeric))?;
+        let is_title = row.filled() == 1 && row.len() < width;
+        let is_setting = row.is_labelled() && self.census(row).values > 0;
+        (row.filled() > needed && !is_title && !is_setting).then(|| names(row.cells()))
+    }
+
+    /// Whether the first column labels the rows as R does, which gives it no name.
+    fn has_row_names(&self, top: usize) -> bool {
+        let is_label = |(row, number): (Row, usize)| {
+            let label = row.cell(0);
+            let is_count = self.sheet.separator != Some(b',') && label == number.to_string();
+            label.starts_with('"') || !self.numeric[0] || is_count
+        };
+        let rows = self.sheet.rows(top..self.sheet.len());
+        self.sheet.separator.is_some() && rows.zip(1..SAMPLE_ROWS).all(is_label)
+    }
 }
 
 /// The `width` names in a comment. Its `#` may itself head a column that counts the rows.
@@ -76,14 +135,10 @@ fn in_line(line: &str, separator: u8, width: usize) -> Option<Vec<String>> {
     if separator != BLANKS {
         return (cells.len() == width).then(|| names(cells));
     }
-    let spaced = line
-        .split('\t')
-        .flat_map(|part| part.split("  "))
-        .map(str::trim)
-        .filter(|part| !part.is_empty());
+    let spaced = line.split('\t').flat_map(|part| part.split("  ")).map(str::trim);
     let ways = [
         with_units_joined(&cells),
-        names(spaced),
+        names(spaced.filter(|part| !part.is_empty())),
         names(cells.iter().map(|cell| cell.trim_end_matches(','))),
     ];
     let way = ways.into_iter().find(|names| names.len() == width)?;
@@ -102,60 +157,12 @@ fn with_units_joined(cells: &[&str]) -> Vec<String> {
     joined
 }
 
-/// Whether a row is ",0,1,2", as pandas heads columns that have no names.
-pub fn is_numbering(row: Row) -> bool {
-    let mut numbers = row.cells().skip(1).zip(0..);
-    row.len() > 1
-        && row.cell(0).is_empty()
-        && numbers.all(|(cell, index)| cell == index.to_string())
-}
-
-/// Whether row `index`, which passes for the first of the data, is a header such as "t,2019,2020".
-pub fn has_numbers_for_names(sheet: &Sheet, index: usize, pattern: &Pattern) -> bool {
-    let is_headed = index > 0 && sheet.row(index - 1).filled() + 1 >= pattern.width().max(3);
-    if is_headed || index + 1 >= sheet.len() {
-        return false;
-    }
-    let (row, next) = (sheet.row(index), sheet.row(index + 1));
-    let has_name = pattern.style.kind(row.cell(0)) == Cell::Word && !is_mistyped(row.cell(0));
-    let stands_out = match pattern.numeric[0] {
-        true => pattern.census(row).values > 0 && pattern.census(next).words == 0,
-        false => {
-            row.len() > 2 && ends_in_years(row) && !next.cells().any(|cell| year(cell).is_some())
-        }
-    };
-    has_name && row.len() == pattern.width() && stands_out
-}
-
-/// Whether the cells after the leading words of a row are years, in order.
-pub fn ends_in_years(row: Row) -> bool {
-    let cells = row.cells().skip_while(|cell| cell.contains(char::is_alphabetic));
-    cells.map(year).collect::<Option<Vec<u16>>>().is_some_and(|years| {
-        !years.is_empty() && (years.is_sorted_by(|a, b| a < b) || years.is_sorted_by(|a, b| a > b))
-    })
-}
-
-fn year(cell: &str) -> Option<u16> {
-    cell.trim_matches(['"', ' ']).parse().ok().filter(|year| (1800..=2200).contains(year))
-}
-
-/// Whether a row gives the units of the columns, or is a rule under their names.
-pub fn is_units(row: Row, pattern: &Pattern) -> bool {
-    let is_fit = |(text, &numeric): (&str, &bool)| {
-        let is_dash = text.chars().all(|c| "-:=\"".contains(c));
-        is_dash
-            || (pattern.style.kind(text) == Cell::Word && (!numeric || is_unit(&cell::words(text))))
-    };
-    let is_shown = |(text, &numeric): (&str, &bool)| numeric && !is_empty(text);
-    row.cells().zip(&pattern.numeric).all(is_fit) && row.cells().zip(&pattern.numeric).any(is_shown)
-}
-
 fn is_unit(text: &str) -> bool {
     const PREFIXED: &str =
         "m g s A K mol cd Hz N Pa J W C V F Ω S T H L l eV bar Wh Ah Ohm ohm rad M";
     const OTHERS: &str = "% ppm ppb deg degC degF dB dBm min h hr sec d day days yr year years in \
         ft mph rpm psi lb atm Torr mmHg au a.u. AU counts count volts volt amps \
-        second seconds metres meters";
+        second seconds metres meters hh ss yyyy dd";
     let is_simple = |part: &str| {
         let part = part.trim_end_matches(|c: char| c.is_numeric() || "^-⁻".contains(c));
         let bare = part.strip_prefix(['p', 'n', 'u', 'µ', 'μ', 'm', 'c', 'h', 'k', 'M', 'G']);
@@ -165,5 +172,5 @@ fn is_unit(text: &str) -> bool {
             || PREFIXED.split(' ').any(|unit| unit == part || Some(unit) == bare)
     };
     (text.starts_with(['(', '[']) && text.ends_with([')', ']']))
-        || text.split(['/', '*', '·', ' ']).all(is_simple)
+        || text.split(['/', '*', '·', ' ', ':', '-']).all(is_simple)
 }

@@ -1,9 +1,10 @@
 //! Reading a table from a file as people save it.
 //!
 //! Text is decoded, split into a [`Sheet`] of cells by the separator that suits it best, and
-//! searched for the [`Layout`] of the table. Then each column gets a kind and a style. Whatever is
+//! searched for the [`Layout`] of the table: first its body, and then the names above that. Then each column gets a kind and a style. Whatever is
 //! left out or filled in is noted, and whatever has two readings is an error.
 
+mod body;
 mod bulk;
 mod columns;
 mod header;
@@ -14,7 +15,6 @@ mod pattern;
 mod separator;
 mod sheet;
 mod split;
-mod top;
 mod workbook;
 
 use std::collections::{HashMap, HashSet};
@@ -35,6 +35,9 @@ use crate::numerics;
 /// The cells at the start of a file from which its separator and its pattern are judged.
 const SAMPLE_CELLS: usize = 4000;
 
+/// The rows from which the spelling of a column is judged.
+const SAMPLE_ROWS: usize = 20;
+
 /// A table, with what the user should know of how it was read.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Loaded {
@@ -44,7 +47,7 @@ pub struct Loaded {
     pub notes: Vec<String>,
 }
 
-/// Reads a CSV, TSV, blank-separated, JSON or xlsx file.
+/// Reads a CSV, TSV, blank-separated, JSON, xlsx, xls or ods file.
 ///
 /// ```no_run
 /// use orthofit::data::{Options, load};
@@ -59,7 +62,8 @@ pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Loaded> {
     let path = path.as_ref();
     let file = File::open(path)?;
     let size = file.metadata()?.len();
-    let is_json = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
+    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let is_json = ["json", "jsonl", "ndjson"].iter().any(|json| ending == *json);
     let is_ordinary =
         !is_json && options.rows.is_none() && options.encoding.is_none() && options.sheet.is_none();
     if size >= bulk::LEAST_SIZE
@@ -86,7 +90,7 @@ pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Loaded> {
     }
 }
 
-/// Reads the contents of a CSV, TSV, blank-separated or xlsx file.
+/// Reads the contents of a CSV, TSV, blank-separated, xlsx, xls or ods file.
 ///
 /// ```
 /// use orthofit::data::{Options, parse};
@@ -96,12 +100,13 @@ pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Loaded> {
 /// # Ok::<(), orthofit::data::Error>(())
 /// ```
 pub fn parse(bytes: &[u8], options: &Options) -> Result<Loaded> {
-    if bytes.starts_with(b"PK\x03\x04") {
+    // A zip archive holds xlsx or ods, and a compound file xls.
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return workbook::read(bytes, options)?.finish();
     }
     if options.sheet.is_some() {
         return Err(Error::content(
-            "it is not an xlsx workbook, so it has no sheets",
+            "it is not a workbook, so it has no sheets",
             "leave out `sheet=`",
         ));
     }
@@ -157,13 +162,18 @@ struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     fn of_text(text: &str, options: &'a Options) -> Result<Self> {
+        if text.starts_with("{\"") {
+            return json::read(text, options);
+        }
         let split = |options: &Options| {
             Sheet::split(text, separator::detect(text, options)?, options, usize::MAX)
         };
         let mut sheet = split(options)?;
         // Rows may be labelled "#1", "#2", and so on.
         let is_label = |(_, text): &(usize, &str)| text[1..].starts_with(char::is_alphanumeric);
-        if sheet.comments.iter().any(is_label) && Pattern::of(&sheet, options.style()).is_none() {
+        if sheet.comments.iter().any(is_label)
+            && Pattern::of(&sheet, 0..sheet.len(), options.style()).is_none()
+        {
             sheet = split(&Options { no_comments: true, ..options.clone() })?;
         }
         Self::of_sheet(&sheet, options)
@@ -183,7 +193,8 @@ impl<'a> Reading<'a> {
 
     fn laid_out(sheet: &Sheet, mut layout: Layout, options: &'a Options) -> Result<Self> {
         let columns = columns::read(sheet, &mut layout, options)?;
-        let is_open = layout.body.end == sheet.len() && layout.body.len() > layout.body.start + 1;
+        let is_open = layout.body.last().is_some_and(|last| last + 1 == sheet.len())
+            && layout.body.len() > layout.body[0] + 1;
         Ok(Self { columns, notes: layout.notes, separator: sheet.separator, is_open })
     }
 

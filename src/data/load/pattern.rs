@@ -1,21 +1,19 @@
 //! The typical row of a sheet, and what it says of the others.
 //!
-//! The most telling pattern of values and words shows which columns hold values. The data is the
-//! run of rows around that pattern. A row that might be mistyped data counts as data, so that it
-//! leads to an error, and is never passed over.
+//! A row that might be mistyped data counts as data, so that it leads to an error.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use super::SAMPLE_CELLS;
 use super::sheet::{Row, Sheet, is_empty};
+use super::split::BLANKS;
+use super::{SAMPLE_CELLS, SAMPLE_ROWS};
 use crate::data::cell::{self, Cell, Style};
 
-/// The typical row of data.
+/// The commonest count of cells, and the columns in which such rows hold values.
 pub struct Pattern<'a> {
-    /// For each column, whether it holds values.
+    pub sheet: &'a Sheet<'a>,
     pub numeric: Vec<bool>,
-    /// The first row that is typical.
-    pub first: usize,
     /// How many rows of the sample are typical.
     pub rows: usize,
     pub style: Style<'a>,
@@ -25,27 +23,29 @@ pub struct Pattern<'a> {
 #[derive(Default)]
 pub struct Census {
     pub values: usize,
-    near_numbers: usize,
+    pub near_numbers: usize,
     pub words: usize,
+    /// Whether one of the words opens the row.
+    pub opens_with_word: bool,
 }
 
 impl<'a> Pattern<'a> {
-    /// The pattern of a sheet, unless it holds no value at all.
-    pub fn of(sheet: &Sheet, style: Style<'a>) -> Option<Self> {
+    /// The pattern of some rows, unless they hold no value at all.
+    pub fn of(sheet: &'a Sheet, rows: Range<usize>, style: Style<'a>) -> Option<Self> {
         let mut groups: BTreeMap<Vec<bool>, (f64, Self)> = BTreeMap::new();
         let mut budget = SAMPLE_CELLS;
-        for (first, row) in sheet.rows(0..sheet.len()).enumerate() {
+        for row in sheet.rows(rows) {
             let cells: Vec<Cell> = row.cells().map(|cell| style.kind(cell)).collect();
             let words: Vec<bool> = cells.iter().map(|&cell| cell == Cell::Word).collect();
             let values = cells.iter().filter(|cell| cell.is_value()).count() as f64;
             if values == 0.0 {
                 continue;
             }
-            // Prose and settings are mostly words, and must not outvote a short table.
+            // Prose and settings have one value among words, and must not outvote a short table.
             let share = values / (values + words.iter().filter(|&&word| word).count() as f64);
-            let new = || (0.0, Self { numeric: vec![false; row.len()], first, rows: 0, style });
-            let (score, pattern) = groups.entry(words).or_insert_with(new);
-            *score += values * share * share;
+            let new = || (0.0, Self { sheet, numeric: vec![false; row.len()], rows: 0, style });
+            let (votes, pattern) = groups.entry(words).or_insert_with(new);
+            *votes += values.min(2.0) * share;
             pattern.rows += 1;
             pattern.numeric.iter_mut().zip(cells).for_each(|(any, cell)| *any |= cell.is_value());
             budget = budget.saturating_sub(row.len());
@@ -60,98 +60,119 @@ impl<'a> Pattern<'a> {
         self.numeric.len()
     }
 
+    /// Whether a row has the count of cells. A workbook keeps no count.
+    pub fn fits(&self, row: Row) -> bool {
+        row.len() == self.width()
+            || self.sheet.separator.is_none()
+            || (row.len() > self.width() && row.ends_by(self.width()))
+    }
+
     pub fn census(&self, row: Row) -> Census {
-        let mut census = Census::default();
-        for (text, _) in row.cells().zip(&self.numeric).filter(|(_, numeric)| **numeric) {
+        let (mut census, first) = (Census::default(), row.label().0);
+        for (column, text) in row.cells().enumerate().take(self.width()) {
             match self.style.kind(text) {
-                Cell::Missing => {}
+                kind if kind == Cell::Missing || !self.numeric[column] => {}
                 Cell::Word if is_mistyped(text) => census.near_numbers += 1,
-                Cell::Word => census.words += 1,
+                Cell::Word => {
+                    census.words += 1;
+                    census.opens_with_word |= column == first;
+                }
                 _ => census.values += 1,
             }
         }
         census
     }
 
-    /// The top of the data. A row of words does not end it if data stands right above that too.
-    pub fn first_data_row(&self, sheet: &Sheet) -> usize {
-        let is_sound = |row: Row| {
-            let Census { values, words, .. } = self.census(row);
-            row.len() == self.width() && values > 0 && words == 0
-        };
-        let mut start = self.after_settings(sheet);
-        while let Some(above) = sheet.rows(0..start).next_back() {
-            let is_setting =
-                above.is_labelled() && (self.numeric[0] || above.len() != self.width());
-            let is_title =
-                above.len() != self.width() || (start == 1 && self.census(above).words > 0);
-            let is_interruption =
-                start >= 2 && is_sound(sheet.row(start - 2)) && sheet.row(start - 2).adjoins(above);
-            if is_setting
-                || (is_title && !above.adjoins(sheet.row(start)))
-                || !(self.may_be_data(above) || is_interruption && start == self.first)
-            {
-                break;
-            }
-            start -= 1;
-        }
-        start
+    /// Whether row `index` is data, whatever stands around it.
+    pub fn is_data(&self, index: usize) -> bool {
+        let row = self.sheet.row(index);
+        let Census { values, words, opens_with_word, .. } = self.census(row);
+        self.fits(row)
+            && values >= words.max(1)
+            && !opens_with_word
+            && !self.has_values_for_names(index)
     }
 
-    /// The first typical row, not counting settings such as "gain,10" in a block above the header.
-    fn after_settings(&self, sheet: &Sheet) -> usize {
-        let is_setting =
-            |row: &Row| !self.numeric[0] && row.filled() == 2 && self.census(*row).values == 1;
-        let header =
-            self.first + sheet.rows(self.first..sheet.len()).take_while(is_setting).count();
-        let has_own_header = self.first > 0 && self.census(sheet.row(self.first - 1)).words > 0;
-        let is_block = (self.first + 1..sheet.len() - 1).contains(&header)
-            && !has_own_header
-            && !sheet.row(header - 1).adjoins(sheet.row(header))
-            && !self.may_be_data(sheet.row(header));
-        if is_block { header + 1 } else { self.first }
-    }
-
-    /// Whether a row above the typical ones may be data, if mistyped.
-    fn may_be_data(&self, row: Row) -> bool {
-        let Census { values, near_numbers, words } = self.census(row);
-        match values + near_numbers {
-            0 => words == 0 && row.len() >= self.width(),
-            _ => values >= words,
-        }
-    }
-
-    /// Whether a last row is a remark or a total, and not mistyped data.
-    pub fn is_footer(&self, row: Row, above: Row) -> bool {
-        const STATISTICS: [&str; 9] =
-            ["min", "max", "median", "sd", "std", "stdev", "n", "count", "variance"];
-        let Some(column) = row.cells().position(|cell| !is_empty(cell)) else { return true };
-        let (label, census) = (row.cell(column).trim_matches('"'), self.census(row));
-        let is_misplaced = self.numeric.get(column) == Some(&true);
-        let (is_apart, is_ragged) = (!above.adjoins(row), row.len() != self.width());
-        let is_statistic = is_misplaced && STATISTICS.contains(&&*label.to_lowercase());
-        if cell::is_summary(label) || is_statistic || (is_ragged && row.is_rule()) {
-            return true;
-        }
-        if self.style.kind(label) != Cell::Word || is_mistyped(label) {
+    /// Whether the values of a row tell columns apart, unlike those below it: they are years in
+    /// order, dates above numbers, or the ",0,1,2" of pandas.
+    pub fn has_values_for_names(&self, index: usize) -> bool {
+        if index + 1 >= self.sheet.len() {
             return false;
         }
-        let is_phrase = is_misplaced && label.contains([' ', ':']);
-        let is_alone = row.filled() == column + 1;
-        match census.values + census.near_numbers {
-            0 => {
-                is_ragged
-                    || is_phrase
-                    || (is_alone && (is_apart || is_misplaced && self.width() > 1))
+        let (row, next) = (self.sheet.row(index), self.sheet.row(index + 1));
+        let kinds = |row: Row<'a>| row.cells().map(|cell| self.style.kind(cell));
+        // A setting such as "Points,2048" may stand over two columns of numbers.
+        let least = if self.numeric[0] { 2 } else { 1 };
+        let is_dated = |pair: &_| matches!(pair, (Cell::Time(..), Cell::Number(_)));
+        let are_dates = || kinds(row).zip(kinds(next)).filter(is_dated).count() > 1;
+        let are_years = || self.years(row) >= least.max(self.years(next) + 1);
+        let counts = || row.cells().skip(1).zip(0..).all(|(cell, index)| cell == index.to_string());
+        match row.cell(0) {
+            "" if row.len() > 1 && !next.cell(0).is_empty() && counts() => true,
+            corner => {
+                (is_empty(corner) || self.style.kind(corner) == Cell::Word)
+                    && (are_years() || are_dates())
             }
-            _ if is_apart => is_phrase || (census.words > 0 && is_ragged),
-            _ => is_phrase && label.contains(':'),
         }
+    }
+
+    /// How many values a row has, if they are all years, and in order.
+    pub fn years(&self, row: Row) -> usize {
+        let values = row.cells().map(|cell| self.style.kind(cell)).filter(|cell| cell.is_value());
+        let years: Vec<f64> = values.map(year).collect::<Option<_>>().unwrap_or_default();
+        let is_ordered = years.is_sorted_by(|a, b| a < b) || years.is_sorted_by(|a, b| a > b);
+        if is_ordered { years.len() } else { 0 }
+    }
+
+    /// Whether a row could give a name to each of `count` columns, and so is no data.
+    pub fn is_heading(&self, index: usize, count: usize) -> bool {
+        let row = self.sheet.row(index);
+        let is_words = || row.cells().all(|cell| !self.style.kind(cell).is_value());
+        let has_name = || self.census(row).words > 0;
+        row.filled() >= count && (is_words() && has_name() || self.has_values_for_names(index))
+    }
+
+    /// Whether a row among or below the data is a remark, and not a row with a mistake in it.
+    pub fn is_message(&self, row: Row) -> bool {
+        let Census { values, near_numbers, words, opens_with_word } = self.census(row);
+        let (column, label) = row.label();
+        if !self.fits(row) {
+            // A message may open with its time.
+            let is_words = row.cells().skip(column + 1).all(|c| !self.style.kind(c).is_value());
+            return opens_with_word || is_words && (words > 0 || values + near_numbers == 0);
+        }
+        let is_alone = row.filled() == column + 1;
+        let is_prose = self.width() > 1 && (is_alone || self.sheet.separator == Some(BLANKS));
+        let is_phrase = is_prose || label.contains([' ', '<', '[', '=']) || row.is_end();
+        opens_with_word && (label.contains(':') || is_phrase && values + near_numbers < words)
+    }
+
+    /// Whether row `index` sums up those above it.
+    pub fn is_summary(&self, index: usize) -> bool {
+        const STATISTICS: [&str; 9] =
+            ["min", "max", "median", "sd", "std", "stdev", "n", "count", "variance"];
+        let row = self.sheet.row(index);
+        let (column, label) = row.label();
+        if self.census(row).opens_with_word {
+            return cell::is_summary(label) || STATISTICS.contains(&&*label.to_lowercase());
+        }
+        // `save` puts such a word in quotes, and no plain one, to say that it is data.
+        let is_as_saved =
+            |row: Row| cell::spelling(&cell::words(row.cell(column))) == row.cell(column);
+        let mut sample = self.sheet.rows(0..index.min(SAMPLE_ROWS)).chain([row]);
+        cell::is_summary(label) && !sample.all(is_as_saved)
+    }
+}
+
+pub fn year(cell: Cell) -> Option<f64> {
+    match cell {
+        Cell::Number(year @ 1800.0..=2200.0) if year.fract() == 0.0 => Some(year),
+        _ => None,
     }
 }
 
 /// Whether a word is more likely a mistyped number than a name. An apostrophe marks it as meant.
-pub fn is_mistyped(cell: &str) -> bool {
+fn is_mistyped(cell: &str) -> bool {
     let word = cell.trim_matches('"');
     !word.starts_with('\'') && cell::is_near_number(word)
 }

@@ -46,7 +46,7 @@ fn declared(text: &str) -> Option<u8> {
 }
 
 fn score(sheet: &Sheet, separator: u8, style: &Style) -> f64 {
-    let rows = sheet.rows(0..sheet.len()).rev().take(SCORED_ROWS);
+    let rows = sheet.rows(0..end_of_figures(sheet)).rev().take(SCORED_ROWS);
     let mut by_length = HashMap::new();
     let mut seen = 0;
     for (row, age) in rows.zip(0..) {
@@ -64,6 +64,18 @@ fn score(sheet: &Sheet, separator: u8, style: &Style) -> f64 {
     by_length.into_values().fold(0.0, f64::max) * if separator == BLANKS { 0.6 } else { 1.0 }
 }
 
+/// Where the longest run of rows that open with a figure ends, since a footer may follow it.
+fn end_of_figures(sheet: &Sheet) -> usize {
+    let (mut length, mut longest) = (0, (2, 0));
+    for (index, row) in sheet.rows(0..sheet.len()).enumerate() {
+        let is_figure =
+            row.source().trim_start_matches(['"', '-', '+']).starts_with(char::is_numeric);
+        length = if is_figure { length + 1 } else { 0 };
+        longest = longest.max((length, index + 1));
+    }
+    if longest.1 > 0 { longest.1 } else { sheet.len() }
+}
+
 /// From 0 to 1: how much a row looks like data that is rightly divided.
 fn merit(row: Row, separator: u8, style: &Style) -> f64 {
     if separator == NONE {
@@ -78,7 +90,9 @@ fn merit(row: Row, separator: u8, style: &Style) -> f64 {
     // A quote that is left open, or follows a comma or tab, belongs to another separator's cell.
     let has_inner_quote =
         |cell: &str| !cell.starts_with('"') && (cell.contains(",\"") || cell.contains("\t\""));
-    let is_cut = |cell: &str| cell.starts_with('"') && !cell[1..].ends_with('"');
+    let is_cut = |cell: &str| {
+        cell.starts_with('"') && (!cell[1..].ends_with('"') || cell.matches('"').count() % 2 == 1)
+    };
     if row.len() < 2 || row.cells().any(|cell| has_inner_quote(cell) || is_cut(cell)) {
         return 0.0;
     }

@@ -84,7 +84,11 @@ impl<'a> Sheet<'a> {
     /// Ends the row that is being built, and forgets it if it is blank.
     pub fn end_row(&mut self, line: usize) -> Result<()> {
         let first = self.rows.last().map_or(0, |row| row.cell as usize);
-        if (Row { text: &self.text, cells: &self.cells[first..], line }).filled() == 0 {
+        let row = Row { text: &self.text, cells: &self.cells[first..], line };
+        // A lone column has no other way to write an empty cell.
+        let is_gap =
+            || row.source() == "\"\"" && self.len() > 0 && self.row(self.len() - 1).len() == 1;
+        if row.filled() == 0 && !is_gap() {
             self.cells.truncate(first);
         } else {
             check_size(self.cells.len() as f64, "this table")?;
@@ -109,6 +113,20 @@ impl<'a> Sheet<'a> {
 
     pub fn rows(&self, range: Range<usize>) -> impl DoubleEndedIterator<Item = Row<'_>> + Clone {
         range.map(|index| self.row(index))
+    }
+
+    /// Whether blank lines or comments set a row off from the one above, more than its neighbours.
+    pub fn is_apart(&self, index: usize) -> bool {
+        let gap = |index: usize| {
+            let above = self.row(index.checked_sub(1).filter(|_| index < self.len())?);
+            Some(
+                self.row(index)
+                    .line
+                    .saturating_sub(above.line + count_line_ends(above.source().as_bytes())),
+            )
+        };
+        let usual = [index.saturating_sub(1), index + 1].into_iter().filter_map(gap).min();
+        gap(index) > usual.or(Some(1))
     }
 
     /// A place for a message: "line 7", or "row 7" in a workbook.
@@ -144,14 +162,26 @@ impl<'a> Row<'a> {
         self.cells().rposition(|cell| !is_empty(cell)).map_or(0, |last| last + 1)
     }
 
-    /// Whether `below` comes next, with no blank line or comment between.
-    pub fn adjoins(&self, below: Self) -> bool {
-        below.line == self.line + 1 + count_line_ends(self.source().as_bytes())
+    /// Whether the row has at most `width` cells, but for any that an empty one sets apart.
+    pub fn ends_by(&self, width: usize) -> bool {
+        is_empty(self.cell(width))
+    }
+
+    /// The column of the first cell that is not empty, and its text without quotes.
+    pub fn label(&self) -> (usize, &'a str) {
+        let column = self.cells().position(|cell| !is_empty(cell)).unwrap_or(0);
+        (column, self.cell(column).trim_matches('"'))
     }
 
     /// Whether the row opens like a setting: "Gain:" or "gain =".
     pub fn is_labelled(&self) -> bool {
-        self.cell(0).trim_matches('"').ends_with([':', '='])
+        self.label().1.ends_with([':', '='])
+    }
+
+    /// Whether the first word of the row says that something ends.
+    pub fn is_end(&self) -> bool {
+        let word = self.label().1.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
+        word.is_some_and(|word| ["end", "eof"].contains(&&*word.to_lowercase()))
     }
 
     /// Whether the row is a line drawn with dashes or the like.
