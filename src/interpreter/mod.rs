@@ -19,7 +19,7 @@ mod value;
 pub use arithmetic::{binary, unary};
 pub use binding::*;
 pub use formula::StoredFormula;
-pub use state::State;
+pub use state::{State, Use};
 pub use value::*;
 
 use crate::numerics::monitor::Monitor;

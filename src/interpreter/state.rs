@@ -1,7 +1,8 @@
 //! What a session remembers between statements, and how a failed statement is undone.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::setup::Setup;
 use super::{Builtin, Topic, Value};
@@ -16,6 +17,11 @@ pub struct State {
     /// Significant digits in everything but `print`.
     pub digits: usize,
     pub topics: &'static [Topic],
+    /// Whether someone watches each statement, as in the REPL or a notebook.
+    pub is_interactive: bool,
+    /// The texts from the command line, which as paths are relative to the shell's folder.
+    pub arguments: Vec<Arc<str>>,
+    pub files: Arc<Files>,
     slots: HashMap<Arc<str>, usize>,
     variables: Vec<Variable>,
     /// The values that the running statement has replaced.
@@ -31,6 +37,26 @@ pub struct Variable {
     is_journalled: bool,
 }
 
+/// How the session has used each file. A failed statement does not undo that.
+#[derive(Default)]
+pub struct Files(Mutex<HashMap<PathBuf, Use>>);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Use {
+    None,
+    Loaded,
+    Written,
+}
+
+impl Files {
+    /// Records a use of a file, and gives the greatest so far.
+    pub fn record(&self, path: &Path, now: Use) -> Use {
+        let Ok(path) = path.canonicalize() else { return Use::None };
+        let mut uses = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        *uses.entry(path).and_modify(|known| *known = now.max(*known)).or_insert(now)
+    }
+}
+
 /// The state before a statement, but for the variables, which the journal holds.
 pub struct Checkpoint(Setup, Stream, usize);
 
@@ -41,6 +67,9 @@ impl State {
             stream: random::stream(FIRST_SEED, 0),
             digits: 6,
             topics,
+            is_interactive: false,
+            arguments: Vec::new(),
+            files: Arc::default(),
             slots: HashMap::new(),
             variables: Vec::new(),
             journal: Vec::new(),
@@ -130,6 +159,8 @@ impl State {
         Self {
             setup: if with_setup { self.setup.clone() } else { Setup::default() },
             stream: self.stream.clone(),
+            arguments: self.arguments.clone(),
+            files: self.files.clone(),
             slots: self.slots.clone(),
             variables: self.variables.iter().enumerate().map(copy).collect(),
             journal: Vec::new(),

@@ -115,10 +115,23 @@ impl<'c, 'a> Call<'c, 'a> {
         Ok(given.map_or_else(|| self.interpreter.state.stream.next_u64(), |seed| seed as u64))
     }
 
-    /// A file that the user names, which is relative to the script that names it.
+    /// A file that the user names.
     pub fn path(&self, name: &str) -> PathBuf {
-        let folder = self.span.source.path.as_deref().and_then(Path::parent);
-        folder.unwrap_or(Path::new("")).join(name)
+        self.folder(name).join(name)
+    }
+
+    /// What a path is relative to: the script that names it, or the shell's folder if it starts
+    /// with a text from the command line, and is not written out in this call.
+    pub fn folder(&self, name: &str) -> &Path {
+        let is_given = |text: &str| {
+            let is_whole =
+                |rest: &str| text.ends_with('/') || !rest.starts_with(char::is_alphanumeric);
+            !text.is_empty() && name.strip_prefix(text).is_some_and(is_whole)
+        };
+        let is_from_shell = self.interpreter.state.arguments.iter().any(|text| is_given(text))
+            && !self.span.text().contains(&format!("\"{name}\""));
+        let script = self.span.source.path.as_deref().filter(|_| !is_from_shell);
+        script.and_then(Path::parent).unwrap_or(Path::new(""))
     }
 
     pub fn emit(&mut self, output: Output) -> Result<()> {
