@@ -142,11 +142,14 @@ fn measured(call: &Call) -> Result<Sample> {
 
 fn pairs(call: &Call) -> Result<[(Vector, Label); 2]> {
     let first = call.required("x")?;
-    let Some(TableValue { table, .. }) =
+    let Some(value @ TableValue { table, .. }) =
         first.value.downcast().filter(|_| call.argument("y").is_none())
     else {
         return Ok([numbers(call, first)?, numbers(call, call.required("y")?)?]);
     };
+    if let Some([x, y]) = value.row_against_names() {
+        return Ok([(x.into(), Label::new("x")), (y.into(), Label::new("y"))]);
+    }
     let numeric: Vec<_> =
         table.columns().iter().filter_map(|column| Some((column.values()?, column))).collect();
     let [(x, across), (y, up)] = numeric[..] else {

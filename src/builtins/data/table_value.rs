@@ -26,6 +26,13 @@ impl TableValue {
         Self { table, is_data: true }
     }
 
+    /// The names of the columns of numbers, and their values, in one row under years or the like.
+    pub(super) fn row_against_names(&self) -> Option<[Vec<f64>; 2]> {
+        let columns = self.table.columns().iter().filter(|column| column.values().is_some());
+        let row = self.numbers()?;
+        Some([columns.map(|column| column.name.parse().ok()).collect::<Option<_>>()?, row])
+    }
+
     fn named(&self, name: &str) -> Result<&Column> {
         self.table.find(name).ok_or_else(|| {
             let error = Diagnostic::new(format!("the table has no column \"{name}\""));
@@ -142,6 +149,13 @@ impl Object for TableValue {
             (_, false) => MOST_BUILT_ROWS,
         };
         Ok(self.table.preview(digits, most).into())
+    }
+
+    /// The numbers of a single row, without its labels.
+    fn numbers(&self) -> Option<Vec<f64>> {
+        let columns = self.table.columns().iter().filter_map(Column::values);
+        let row = (self.table.rows() == 1).then(|| columns.map(|values| values[0]).collect());
+        row.filter(|row: &Vec<f64>| !row.is_empty())
     }
 
     fn fields(&self) -> Vec<String> {

@@ -101,6 +101,7 @@ impl FromValue for Array {
     fn from_value(value: &Value) -> Result<Option<Self>> {
         let plain = match value.clone().plain()? {
             Value::List(list) => list.as_array()?.unwrap_or_default(),
+            Value::Object(object) => object.numbers().map(Value::from).unwrap_or_default(),
             plain => plain,
         };
         Ok(match plain {

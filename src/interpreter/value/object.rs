@@ -29,6 +29,11 @@ pub trait Object: Any + Send + Sync {
         self.number().map(|number| Ok(number.into()))
     }
 
+    /// The numbers that it gives where a vector is asked for, if it has no plain value.
+    fn numbers(&self) -> Option<Vec<f64>> {
+        None
+    }
+
     /// The names of its fields.
     fn fields(&self) -> Vec<String> {
         Vec::new()
