@@ -53,7 +53,7 @@ pub fn run(Arguments { connection_file: file, .. }: Arguments) -> Result<(), Dia
 }
 
 async fn serve(connection: &ConnectionInfo) -> Result<(), Box<dyn Error>> {
-    let (session, parent_death) = (Session::new(), parent::death());
+    let (session, parent_death) = (Session::interactive(), parent::death());
     let cell = RunningCell::new(session.monitor());
     // Some front ends interrupt by signal, whatever the kernelspec asks for.
     let interrupted = cell.clone();

@@ -57,6 +57,8 @@ pub static TOPICS: &[Topic] = &[
             data::fit::BUILTINS,
             data::inference::BUILTINS,
             data::save::BUILTINS,
+            data::files::BUILTINS,
+            data::json::BUILTINS,
         ],
     },
     Topic { title: "Output", tables: &[plot::BUILTINS, table::BUILTINS] },

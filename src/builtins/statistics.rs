@@ -2,15 +2,20 @@
 
 use super::vectors::{VECTOR, ascending, rearranged};
 use crate::interpreter::{
-    Array, Builtin, Call, Diagnostic, Parameter, Pointwise, Result, Shape, Value, Vector, binary,
+    Array, Builtin, Call, Diagnostic, FromValue, Parameter, Pointwise, Result, Shape, Value,
+    Vector, binary,
 };
 use crate::number::counted;
-use crate::numerics::Operator;
 use crate::numerics::sums::{length, sum_of};
+use crate::numerics::{Operator, limits};
 
 const TERMS: &[Parameter] = &[Parameter::required("v", "a vector or matrix, or `E for k in S`")];
 const CANDIDATES: &[Parameter] =
     &[Parameter::many("values", "one vector, or several values to compare element by element")];
+const PAIR: &[Parameter] = &[
+    Parameter::required("u", "a vector"),
+    Parameter::required("v", "a vector of the same length"),
+];
 const CONDITIONS: &[Parameter] = &[Parameter::required("v", "a vector of conditions")];
 
 pub const BUILTINS: &[Builtin] = &[
@@ -36,6 +41,24 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::function("std", "The sample standard deviation, with n − 1.", deviation)
         .takes(VECTOR)
         .example("std([1, 2, 6])"),
+    Builtin::function("var", "The sample variance, with n − 1.", variance)
+        .takes(VECTOR)
+        .example("var([1, 2, 6])")
+        .see(&["std", "variance"]),
+    Builtin::function("quantile", "The value below which a share of a sample lies.", quantile)
+        .takes(&[
+            Parameter::required("v", "a vector"),
+            Parameter::required("p", "a probability from 0 to 1, or a vector of them"),
+        ])
+        .details(
+            "It interpolates linearly at the index p(n − 1) of the sorted values, as R and numpy \
+             do by default.",
+        )
+        .example("quantile([1, 2, 6], [0.25, 0.5])")
+        .see(&["median"]),
+    Builtin::function("corr", "Pearson's correlation of two samples.", correlation)
+        .takes(PAIR)
+        .example("corr([1, 2, 3], [1, 2, 6])"),
     Builtin::function("min", "The smallest value.", |call| extreme(call, Operator::Min))
         .takes(CANDIDATES)
         .pointwise(Pointwise::Extreme(Operator::Min))
@@ -67,10 +90,7 @@ pub const BUILTINS: &[Builtin] = &[
     .takes(CONDITIONS)
     .example("any([1, 2] > 1)"),
     Builtin::function("dot", "The inner product of two vectors.", dot)
-        .takes(&[
-            Parameter::required("u", "a vector"),
-            Parameter::required("v", "a vector of the same length"),
-        ])
+        .takes(PAIR)
         .example("dot([1, 2], [3, 4])"),
 ];
 
@@ -89,7 +109,11 @@ fn sample(call: &Call, least: usize) -> Result<Vector> {
     let needs = |found: &str| {
         format!("`{}` needs at least {}, but {found}", call.builtin.name, counted(least, "number"))
     };
-    let argument = call.arguments.first().ok_or_else(|| Diagnostic::new(needs("is given none")))?;
+    let argument = call
+        .arguments
+        .iter()
+        .find(|argument| argument.name != "p")
+        .ok_or_else(|| Diagnostic::new(needs("is given none")))?;
     let array: Array = argument.to()?;
     match array.numbers().len() < least {
         true => {
@@ -120,6 +144,64 @@ fn median(call: &mut Call) -> Result<Value> {
 fn deviation(call: &mut Call) -> Result<Value> {
     let numbers = sample(call, 2)?;
     Ok((length(&numbers, mean(&numbers)) / (numbers.len() as f64 - 1.0).sqrt()).into())
+}
+
+/// The deviations from the mean, in a unit that keeps their squares in range, and that unit.
+fn centred(numbers: &[f64]) -> Result<(Vec<f64>, f64)> {
+    let mut deviations = limits::copy(numbers, "this vector")?;
+    // The second pass removes what the rounding of the mean has left.
+    for _ in 0..2 {
+        let centre = mean(&deviations);
+        deviations.iter_mut().for_each(|value| *value -= centre);
+    }
+    // A power of two divides without rounding.
+    let unit = libm::scalbn(1.0, libm::ilogb(length(&deviations, 0.0).max(f64::MIN_POSITIVE)));
+    deviations.iter_mut().for_each(|value| *value /= unit);
+    Ok((deviations, unit))
+}
+
+fn inner(u: &[f64], v: &[f64]) -> f64 {
+    sum_of(u, v, |a, b| a * b)
+}
+
+fn variance(call: &mut Call) -> Result<Value> {
+    let (v, unit) = centred(&sample(call, 2)?)?;
+    Ok((inner(&v, &v) / (v.len() as f64 - 1.0) * unit * unit).into())
+}
+
+fn correlation(call: &mut Call) -> Result<Value> {
+    let ([u, v], _) = (pair(call)?, sample(call, 2)?);
+    if let Some((name, _)) =
+        [("u", &u), ("v", &v)].iter().find(|(_, w)| w.iter().all(|&x| x == w[0]))
+    {
+        let error = Diagnostic::new("these values are all the same, so they have no correlation");
+        return Err(error.at(&call.required(name)?.span));
+    }
+    let (u, v) = (centred(&u)?.0, centred(&v)?.0);
+    Ok((inner(&u, &v) / (inner(&u, &u) * inner(&v, &v)).sqrt()).clamp(-1.0, 1.0).into())
+}
+
+fn quantile(call: &mut Call) -> Result<Value> {
+    let (argument, shares) = (call.required("p")?, call.get::<Vector>("p")?);
+    if !shares.iter().all(|share| (0.0..=1.0).contains(share)) {
+        return Err(argument.mismatch("from 0 to 1").help("for the 95th percentile, write 0.95"));
+    }
+    let sorted = rearranged(sample(call, 1)?, |numbers| numbers.sort_unstable_by(ascending))?;
+    let at = |share: &f64| {
+        let index = share * (sorted.len() - 1) as f64;
+        match (sorted[index as usize], sorted[index.ceil() as usize], index.fract()) {
+            _ if sorted[sorted.len() - 1].is_nan() => f64::NAN,
+            (below, above, _) if below == above => below,
+            (below, above, part) if (above - below).is_finite() => {
+                part.mul_add(above - below, below)
+            }
+            (below, above, part) => (1.0 - part) * below + part * above,
+        }
+    };
+    Ok(match f64::from_value(&argument.value)? {
+        Some(share) => at(&share).into(),
+        None => shares.iter().map(at).collect::<Vec<_>>().into(),
+    })
 }
 
 fn most(numbers: &[f64], operator: Operator) -> f64 {
@@ -158,9 +240,12 @@ fn conditions(call: &Call) -> Result<Vector> {
     }
 }
 
+fn pair(call: &Call) -> Result<[Vector; 2]> {
+    let pair = [call.get::<Vector>("u")?, call.get("v")?];
+    let [u, v] = pair.clone().map(|numbers| Array::new(Shape::Vector, numbers));
+    u.require_same_shape(&v).map(|()| pair)
+}
+
 fn dot(call: &mut Call) -> Result<Value> {
-    let [u, v] = [call.get::<Vector>("u")?, call.get("v")?]
-        .map(|numbers| Array::new(Shape::Vector, numbers));
-    u.require_same_shape(&v)?;
-    Ok(sum_of(u.numbers(), v.numbers(), |a, b| a * b).into())
+    pair(call).map(|[u, v]| inner(&u, &v).into())
 }

@@ -4,15 +4,18 @@ mod progress;
 mod repl;
 mod report;
 mod script;
+mod variables;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
 use orthofit::Source;
 
 use crate::kernel;
+use variables::Variable;
 
 /// A small language for polynomial least squares under noise.
 ///
@@ -23,8 +26,11 @@ struct Arguments {
     /// A script to run
     #[arg(value_name = "FILE.ofit")]
     file: Option<PathBuf>,
+    /// Variables to set first: numbers, vectors, true, false, or text such as a path
+    #[arg(value_name = "NAME=VALUE", value_parser = Variable::parse)]
+    variables: Vec<Variable>,
     /// Run this code
-    #[arg(short, long, value_name = "CODE", conflicts_with = "file", allow_hyphen_values = true)]
+    #[arg(short, long, value_name = "CODE", allow_hyphen_values = true)]
     eval: Vec<String>,
     #[command(subcommand)]
     command: Option<Command>,
@@ -42,7 +48,19 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let mut arguments = Arguments::parse();
+    // Where the code comes from `-e` or a pipe, the first variable stands in the script's place.
+    let first =
+        arguments.file.as_ref().filter(|file| !file.exists()).and_then(|file| file.to_str());
+    if let Some(Ok(variable)) = first.map(Variable::parse) {
+        arguments.file = None;
+        arguments.variables.insert(0, variable);
+    }
+    if arguments.file.is_some() && !arguments.eval.is_empty() {
+        let message = "with `-e`, give no script, and write each variable as NAME=VALUE";
+        Arguments::command().error(ErrorKind::ArgumentConflict, message).exit();
+    }
+    let variables = &std::mem::take(&mut arguments.variables);
     // The session reports a panic as an error, and carries on.
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| ()));
@@ -57,13 +75,31 @@ pub fn main() -> ExitCode {
         Arguments { command: Some(Command::Kernel(launch)), .. } => {
             script::finish(kernel::run(launch))
         }
-        Arguments { file: Some(file), .. } => script::run(Source::open(&file), Some(&file)),
-        Arguments { eval, .. } if !eval.is_empty() => {
-            script::run(Ok(Source::new("-e", &eval.join("\n"))), None)
+        Arguments { file: Some(file), .. } => {
+            script::run(Source::open(&file), Some(&file), variables)
         }
-        _ if io::stdin().is_terminal() => script::finish(repl::run()),
-        _ => script::run(Source::read("stdin", io::stdin().lock()), None),
+        Arguments { eval, .. } if !eval.is_empty() => {
+            script::run(Ok(Source::new("-e", &eval.join("\n"))), None, variables)
+        }
+        _ if io::stdin().is_terminal() => script::finish(repl::run(variables)),
+        _ => script::run(Source::read("stdin", io::stdin().lock()), None, variables),
     }
+}
+
+/// Makes Ctrl-C delete the draft of a file that is being saved, and then end the process as usual.
+fn clean_up_on_interrupt() {
+    let end = || {
+        // A shell leaves its own loop only if the signal itself ended the program.
+        #[cfg(unix)]
+        // SAFETY: neither call touches memory.
+        unsafe {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            libc::raise(libc::SIGINT);
+        }
+        std::process::exit(130)
+    };
+    // This fails where the signal is ignored, as in a background job, and it should stay so.
+    let _ = ctrlc::try_set_handler(move || orthofit::files::abandon(end));
 }
 
 /// Whether to colour what goes to `stream`.

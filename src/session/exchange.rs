@@ -47,6 +47,27 @@ impl Session {
         self.set(name, vector.into())
     }
 
+    /// Assigns a value as a command line gives it: a number, `true`, `false`, a vector such as
+    /// `[1, 2]`, or else text, which may be in double quotes. As a path, that text is relative to
+    /// the current folder, and not to the script.
+    pub fn set_argument(&mut self, name: &str, text: &str) -> Result<(), Diagnostic> {
+        let numbers = || {
+            let items = text.strip_prefix('[')?.strip_suffix(']')?.split(',');
+            items.map(|item| item.trim().parse().ok()).collect::<Option<Vec<f64>>>()
+        };
+        let value = (text.parse().map(Value::Number).ok())
+            .or_else(|| text.parse().map(Value::Bool).ok())
+            .or_else(|| numbers().map(Value::from))
+            .unwrap_or_else(|| {
+                let bare = text.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
+                Value::Text(bare.unwrap_or(text).into())
+            });
+        if let Value::Text(text) = &value {
+            self.state.arguments.push(text.clone());
+        }
+        self.set(name, value)
+    }
+
     fn get<T: FromValue>(&self, name: &str) -> Result<T, Diagnostic> {
         let Some(value) = self.state.variable_named(name) else {
             let error = Diagnostic::new(format!("there is no variable `{name}`"));

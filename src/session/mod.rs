@@ -51,6 +51,13 @@ impl Session {
         Self { state: State::new(TOPICS), monitor: Monitor::default() }
     }
 
+    /// A new session for someone who watches each statement, so that `save` says what it wrote.
+    pub fn interactive() -> Self {
+        let mut session = Self::new();
+        session.state.is_interactive = true;
+        session
+    }
+
     /// The handle through which another thread interrupts a run, or reads its progress.
     pub fn monitor(&self) -> Monitor {
         self.monitor.clone()

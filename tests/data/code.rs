@@ -65,3 +65,23 @@ fn generated_code_gives_the_values_of_the_fit() {
         }
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn no_function_is_named_like_one_of_the_c_library() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.c"), "#include <math.h>\n#include <complex.h>").unwrap();
+    let header = run(folder.path(), "cc", &["-std=c99", "-E", "-P", "a.c"]);
+    let names = header
+        .split("extern ")
+        .filter_map(|declaration| declaration.split_once('(')?.0.split_whitespace().last());
+    let names: Vec<_> = names.filter(|name| name.starts_with(char::is_alphabetic)).collect();
+    assert!(names.contains(&"asinh"));
+    let line = orthofit::numerics::Polynomial::from_powers(vec![1.0, 2.0]).unwrap();
+    let code =
+        |language: Language, name| language.function(name, &line, Interval::STANDARD, "").unwrap();
+    for name in names {
+        assert!(code(Language::C, name).contains(&format!("double polynomial_{name}(")), "{name}");
+    }
+    assert!(code(Language::Python, "asinh").contains("def asinh("));
+}

@@ -33,7 +33,7 @@ fn outputs(code: &str) -> Vec<Output> {
 }
 
 #[track_caller]
-fn assert_says(text: &str, parts: &[&str]) {
+pub fn assert_says(text: &str, parts: &[&str]) {
     let flowed = text.split_whitespace().collect::<Vec<_>>().join(" ");
     parts.iter().for_each(|part| assert!(flowed.contains(part), "no {part:?} in:\n{text}"));
 }
@@ -165,7 +165,7 @@ fn the_sensor_example_finds_the_curve_that_made_its_readings() {
     assert!(std::fs::read_to_string(path).unwrap().lines().eq(committed.lines()));
 }
 
-fn warnings(code: &str) -> String {
+pub fn warnings(code: &str) -> String {
     let texts = outputs(code).into_iter().flat_map(|output| match output {
         Output::Warning(warning) => vec![warning.to_string()],
         Output::Figure(figure) => figure.warnings(),

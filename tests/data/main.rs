@@ -1,10 +1,15 @@
 //! Reading and writing tables, and fitting data.
 
+mod batches;
 mod code;
 mod fitting;
+mod formats;
 mod fuzz;
 mod language;
+mod layouts;
 mod reading;
+#[cfg(unix)]
+mod replacing;
 mod saving;
 #[path = "../support/mod.rs"]
 mod support;

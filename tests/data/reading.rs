@@ -5,7 +5,7 @@ use std::fmt::Write;
 use orthofit::data::{Cells, DateOrder, DecimalMark, Error, Header, Loaded, Options, load, parse};
 
 /// A table on one line, such as `t: 1 2 | y: 3 nan`, with dates as their numbers.
-fn summary(loaded: &Loaded) -> String {
+pub fn summary(loaded: &Loaded) -> String {
     let columns = loaded.table.columns().iter().map(|column| {
         let cells: Vec<String> = match &column.cells {
             Cells::Text(words) => words.iter().map(|word| format!("<{word}>")).collect(),
@@ -16,25 +16,25 @@ fn summary(loaded: &Loaded) -> String {
     columns.collect::<Vec<_>>().join(" | ")
 }
 
-fn read(text: &str, options: &Options) -> Loaded {
+pub fn read(text: &str, options: &Options) -> Loaded {
     parse(text.as_bytes(), options).unwrap_or_else(|error| panic!("{text:?}: {error}"))
 }
 
 #[track_caller]
-fn reads_quietly(text: &str, expected: &str) {
+pub fn reads_quietly(text: &str, expected: &str) {
     let loaded = read(text, &Options::default());
     assert_eq!((summary(&loaded).as_str(), &loaded.notes[..]), (expected, &[][..]), "{text:?}");
 }
 
 #[track_caller]
-fn reads_with_note(text: &str, expected: &str, note: &str) {
+pub fn reads_with_note(text: &str, expected: &str, note: &str) {
     let loaded = read(text, &Options::default());
     assert_eq!(summary(&loaded), expected, "{text:?}");
     assert!(loaded.notes.concat().contains(note), "{text:?}: {:?}", loaded.notes);
 }
 
 #[track_caller]
-fn refuses(text: &str, parts: &[&str]) {
+pub fn refuses(text: &str, parts: &[&str]) {
     let said = match parse(text.as_bytes(), &Options::default()) {
         Err(Error::Content { message, help }) => format!("{message} {help}"),
         other => panic!("{text:?}: {:?}", other.map(|loaded| summary(&loaded))),
@@ -141,15 +141,15 @@ fn text_and_missing_cells() {
 fn rows_are_never_left_out_or_filled_in_silently() {
     reads_with_note("a,b\n1,2\n3,4\nTotal,6\n", "a: 1 3 | b: 2 4", "line 4");
     reads_with_note("n,b\nx,2\ny,4\nSum,6\n", "n: <x> <y> | b: 2 4", "footer");
-    reads_with_note("a b\n1 2\n3 4\n\nEnd of run 7\nBye\n", "a: 1 3 | b: 2 4", "line 5");
+    reads_with_note("a b\n1 2\n3 4\n\nEnd of run 7\nBye\n", "a: 1 3 | b: 2 4", "5 and 6");
     reads_with_note("a,b\n1,2\n3,4\nSource: NASA, 2020\n", "a: 1 3 | b: 2 4", "line 4");
-    reads_with_note("a,b\n1,2\n3,4\nMin,2\nMax,4\n", "a: 1 3 | b: 2 4", "line 4");
+    reads_with_note("a,b\n1,2\n3,4\nMin,2\nMax,4\n", "a: 1 3 | b: 2 4", "4 and 5");
     reads_with_note("a,b\n1,2\n3,4\n\nMade on 2024-01-01, 12:00\n", "a: 1 3 | b: 2 4", "line 5");
     reads_with_note("u,v\n9,9\n\na,b,c\n1,2,3\n", "a: 1 | b: 2 | c: 3", "line 2");
     reads_with_note("a,b\n1,2\n#3,4\n5,6\n", "a: 1 5 | b: 2 6", "line 3");
     reads_with_note("a,b\n1,2\n3\n5,6\n", "a: 1 3 5 | b: 2 nan 6", "line 3");
     reads_with_note("a,b\nerr,err\n1,2\n", "err: 1 | err_2: 2", "line 1");
-    reads_with_note("gain,10\nrate,5\n\nn,v\nx,1\ny,2\n", "n: <x> <y> | v: 1 2", "line 2");
+    reads_with_note("gain,10\nrate,5\n\nn,v\nx,1\ny,2\n", "n: <x> <y> | v: 1 2", "1 and 2");
 }
 
 #[test]
@@ -162,7 +162,6 @@ fn mistakes_are_quoted_with_their_line() {
     refuses("x\n2\n3\noops\n", &["line 4", "\"oops\""]);
     refuses("a,b,c\n1,err,err\n2,2,2\n3,3,3\n", &["line 2", "\"err\"", "missing="]);
     refuses("n,v\na,1\nb,oops\nc,3\nd,4\n", &["line 3", "\"oops\""]);
-    refuses("a,b\n1,2\n3,4\n\nc,d\n5,6\n", &["line 5", "\"c\""]);
     refuses("a,b\n1,\"x\ny\"\n1e999,z\n2,w\n", &["line 4", "1e999"]);
     refuses("a,b\n1,2\n3,4,5\n6,7\n", &["line 3", "3 cells"]);
     refuses("a,b\n1,5,2,5\n2,5,3,5\n", &["line 2", "4 cells"]);
@@ -264,6 +263,8 @@ fn large_files_are_read_like_small_ones() {
             "{end}"
         );
     }
+    std::fs::write(&file, format!("y\n{}", "1.25\n\"\"\n\n".repeat(70_000))).unwrap();
+    assert_eq!(load(&file, &Options::default()).unwrap().table.rows(), 140_000);
     let table = read(&body, &Options::default()).table;
     assert_eq!((table.rows(), table.numbers("y").unwrap()[29_999]), (30_000, 29_999f64.sin()));
 }
@@ -282,5 +283,5 @@ fn a_workbook_gives_its_first_table_or_the_sheet_asked_for() {
     assert_eq!(failure(bytes, "run 2"), "row 3, column \"y\": \"2.o\" is not a number");
     assert_eq!(failure(bytes, "2"), failure(bytes, "Run 2"));
     assert!(failure(bytes, "Run 3").contains("no sheet"));
-    assert!(failure(&bytes[..900], "0").contains("not an xlsx workbook"));
+    assert!(failure(&bytes[..900], "0").contains("not a workbook"));
 }

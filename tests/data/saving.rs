@@ -17,7 +17,7 @@ fn round_trip(table: &Table, name: &str) -> Table {
 fn word() -> impl Strategy<Value = String> {
     let known = [
         "=1+1", "-x", "@a", "12", "1,5", "NA", "", " ", "Total", "#1", "'", "'7", "s", "mV", "a b",
-        "x:", "sep=;", "2.o", "é\n\"", "1 2 3",
+        "x:", "sep=;", "2.o", "é\n\"", "1 2 3", "none", "mean", "End", ":", "2001", "2002",
     ];
     prop_oneof![
         prop::sample::select(known.to_vec()).prop_map(String::from),
@@ -83,6 +83,41 @@ fn words_stay_words_in_every_format() {
         table.write(&mut bytes, format, 6).unwrap();
         String::from_utf8(bytes).unwrap()
     };
-    assert_eq!(text(Format::Separated(',')), "'-n_1\n'=A1\n'+1\n\"'@x\"\n\"a|b\"\n\"'50%\"\n");
+    assert_eq!(text(Format::Separated(',')), "'-n_1\n'=A1\n'+1\n\"'@x\"\n\"a|b\"\n\"50%\"\n");
     assert!(text(Format::Markdown).contains(r"a\|b") && text(Format::Latex).contains(r"50\%"));
+}
+
+fn csv(column: Column) -> String {
+    let (table, mut bytes) = (Table::new(vec![column]).unwrap(), Vec::new());
+    round_trip(&table, "a.csv");
+    table.write(&mut bytes, Format::Separated(','), 6).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+#[test]
+fn plain_words_get_no_apostrophe() {
+    let words = ["none", "10a", "", "north", "Total"].map(String::from).to_vec();
+    assert_eq!(
+        csv(Column::text("mean", words)).replace('"', ""),
+        "mean\nnone\n10a\n\nnorth\nTotal\n"
+    );
+    assert_eq!(csv(Column::text("a", vec!["none".into()])), "a\n\"'none\"\n");
+    assert_eq!(csv(Column::numbers("missing", vec![1.0])), "\"missing\"\n1\n");
+}
+
+#[test]
+fn a_column_of_times_has_one_format() {
+    let times = |values: &[f64], unit| {
+        csv(Column { name: "t".into(), cells: Cells::Times(values.to_vec().into(), unit) })
+    };
+    assert_eq!(times(&[1.0, f64::NAN], TimeUnit::Days), "t\n1970-01-02\nNA\n");
+    assert_eq!(times(&[1.0, 1.5], TimeUnit::Days), "t\n1970-01-02 00:00:00\n1970-01-02 12:00:00\n");
+    assert_eq!(times(&[360_000.0, 0.5], TimeUnit::Seconds), "t\n100:00:00.000\n00:00:00.500\n");
+}
+
+#[test]
+fn latex_needs_no_font_that_it_lacks() {
+    let latex = orthofit::output::escape::latex;
+    assert_eq!(latex("ϕ′ é"), r"$\phi$$^\prime$ é");
+    assert_eq!(latex("温"), r"\ifdefined\Umathchar 温\else(U+6E29)\fi{}");
 }

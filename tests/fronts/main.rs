@@ -1,6 +1,8 @@
 //! The front ends: what they share, evcxr's display, and the real binary as REPL and as kernel.
 
 #[cfg(feature = "cli")]
+mod batch;
+#[cfg(feature = "cli")]
 mod client;
 mod editing;
 mod embedding;

@@ -14,6 +14,9 @@ const LONGEST_TABLE: usize = 31;
 /// Significant digits of t and p, which nobody computes with.
 const TEST_DIGITS: usize = 4;
 
+pub(super) const CANCELLING: &str = "in powers of x, the terms cancel so far that even these digits \
+    do not reproduce the fit; call it, or `save` it as code";
+
 impl FitValue {
     pub(super) fn report(&self, digits: usize) -> Result<Report> {
         let mut notes = self.notes.clone();
@@ -38,13 +41,10 @@ impl FitValue {
             }
             other => other?,
         };
-        let needed = self.digits_to_reproduce(&coefficients, digits)?;
+        let needed =
+            digits_to_reproduce(&self.fit, self.fit.data().range(), &coefficients, digits)?;
         if needed > 17 {
-            notes.push(
-                "in powers of x, the terms cancel so far that even these digits do not \
-                 reproduce the fit; call it, or `save` it as code"
-                    .into(),
-            );
+            notes.push(CANCELLING.into());
         }
         let table = self.coefficient_table()?;
         let mut grid = table.grid(digits);
@@ -73,21 +73,6 @@ impl FitValue {
             Report::new(self.equation(&coefficients, needed))
         };
         Ok(head.with(Block::Grid(grid)))
-    }
-
-    /// The digits of the coefficients that give the fit to `digits` of its own, and those of the noise.
-    fn digits_to_reproduce(&self, coefficients: &[f64], digits: usize) -> Result<usize> {
-        let [lower, upper] = self.fit.data().range();
-        let reach = lower.abs().max(upper.abs());
-        let terms = coefficients.iter().rev().fold(0.0, |sum, c| sum * reach + c.abs());
-        let points: Vec<f64> =
-            (0..=32).map(|i| lower + (upper / 32.0 - lower / 32.0) * f64::from(i)).collect();
-        let values = self.fit.sample(&points)?;
-        let size = values.iter().fold(0.0, |size, value| value.abs().max(size));
-        let swing = values.iter().fold(0.0, |swing, value| (value - values[0]).abs().max(swing));
-        // A small swing on a large offset must not be rounded away either.
-        let scale = if swing > 1e-14 * size { size.min(100.0 * swing) } else { size };
-        Ok(digits + (terms / scale).log10().round().clamp(0.0, 99.0) as usize)
     }
 
     fn equation(&self, coefficients: &[f64], digits: usize) -> String {
@@ -214,6 +199,25 @@ impl FitValue {
         }
         Ok(report)
     }
+}
+
+/// The digits of the coefficients that give a curve to `digits` of its own.
+pub(super) fn digits_to_reproduce(
+    curve: &dyn Function,
+    [lower, upper]: [f64; 2],
+    coefficients: &[f64],
+    digits: usize,
+) -> Result<usize> {
+    let reach = lower.abs().max(upper.abs());
+    let terms = coefficients.iter().rev().fold(0.0, |sum, c| sum * reach + c.abs());
+    let points: Vec<f64> =
+        (0..=32).map(|i| lower + (upper / 32.0 - lower / 32.0) * f64::from(i)).collect();
+    let values = curve.sample(&points)?;
+    let size = values.iter().fold(0.0, |size, value| value.abs().max(size));
+    let swing = values.iter().fold(0.0, |swing, value| (value - values[0]).abs().max(swing));
+    // A small swing on a large offset must not be rounded away either.
+    let scale = if swing > 1e-14 * size { size.min(100.0 * swing) } else { size };
+    Ok(digits + (terms / scale).log10().round().clamp(0.0, 99.0) as usize)
 }
 
 pub(super) fn f_test(

@@ -6,14 +6,14 @@ use std::path::Path;
 use super::{TableValue, file_failure};
 use crate::data::{self, DateOrder, DecimalMark, Header, Options, TimeUnit};
 use crate::interpreter::{
-    Argument, Builtin, Call, Diagnostic, FromValue, Parameter, Result, Value, Vector, suggest,
+    Argument, Builtin, Call, Diagnostic, FromValue, Parameter, Result, Use, Value, Vector, suggest,
 };
 use crate::number;
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::command(
         "load",
-        "Reads a CSV, TSV, blank-separated, JSON or xlsx file into a table.",
+        "Reads a CSV, TSV, blank-separated, JSON, xlsx, xls or ods file into a table.",
         load,
     )
     .takes(&[
@@ -55,7 +55,7 @@ pub const BUILTINS: &[Builtin] = &[
          t = load \"pairs.csv\"\n\
          t[t.b > 2]",
     )
-    .see(&["fit", "save", "date"]),
+    .see(&["fit", "save", "date", "files"]),
     Builtin::function("date", "The number that `load` gives for a date or a time of day.", date)
         .takes(&[Parameter::required(
             "text",
@@ -74,6 +74,7 @@ fn load(call: &mut Call) -> Result<Value> {
         other => file_failure("load", &path, other),
     });
     let loaded = call.required("file")?.blame(loaded)?;
+    call.interpreter.state.files.record(&path, Use::Loaded);
     for note in loaded.notes {
         call.warn(format!("{name}: {note}"))?;
     }

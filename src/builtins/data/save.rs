@@ -2,13 +2,16 @@
 
 use std::path::Path;
 
+use super::fit_report::{CANCELLING, digits_to_reproduce};
 use super::{FitValue, file_failure};
 use crate::data::{Column, Format, Language, Table};
+use crate::interpreter::polynomial::powers;
 use crate::interpreter::{
-    Argument, Array, Builtin, Call, Diagnostic, FromValue, Object, Parameter, Result, Value, Vector,
+    Argument, Array, Builtin, Call, Diagnostic, FromValue, Object, Parameter, Result, Use, Value,
+    Vector,
 };
 use crate::numerics::{Interval, Polynomial};
-use crate::output::Figure;
+use crate::output::{Figure, Grid, Output};
 use crate::{files, number};
 
 pub const BUILTINS: &[Builtin] =
@@ -23,10 +26,12 @@ pub const BUILTINS: &[Builtin] =
                 "on",
                 "for code, the interval on which it is valid; that of the fit or polynomial",
             ),
+            Parameter::flag("replace", "write over a file that this run has loaded"),
         ])
         .details(
             "`.csv`, `.tsv` and `.json` keep every digit, and `load` reads them back exactly. \
-         `.md` and `.tex` are tables for a document, rounded as `digits` says. `.png`, \
+         `.md` and `.tex` are tables for a document, rounded as `digits` says, but for the \
+         digits that a curve needs. `.png`, \
          `.svg` and `.pdf` are plots. `.c` and `.py` hold a polynomial or fit as a \
          function in a centred, scaled variable, named after the file. If writing fails, \
          an older file of that name stays as it was.",
@@ -44,58 +49,100 @@ fn save(call: &mut Call) -> Result<Value> {
         let advice = format!("write `save {} {}`", file.span.text(), argument.span.text());
         return Err(Diagnostic::new("`save` takes the value first, and then the file").help(advice));
     }
-    let path = call.path(&file.to::<String>()?);
+    let (path, files) = (call.path(&file.to::<String>()?), call.interpreter.state.files.clone());
+    if files.record(&path, Use::None) == Use::Loaded && !call.flag("replace")? {
+        let message =
+            format!("this would replace \"{}\", which was loaded as data", path.display());
+        return Err(Diagnostic::new(message)
+            .at(&file.span)
+            .help("choose another name, or add `replace` to write over it"));
+    }
+    file.blame(write(call, &argument, &path))?;
+    files.record(&path, Use::Written);
+    if call.interpreter.state.is_interactive {
+        let what = match &argument.value {
+            Value::Number(_) => "a number".into(),
+            value => value.describe(),
+        };
+        call.emit(Output::Note(format!("saved {what} as {}", path.display())))?;
+    }
+    Ok(Value::Nothing)
+}
+
+fn write(call: &mut Call, argument: &Argument, path: &Path) -> Result<()> {
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let write = |text: String| files::replace(&path, |file| Ok(file.write_all(text.as_bytes())?));
-    let written = match (Language::of(&path), Format::of(&path), argument.value.clone().plain()) {
-        (Some(language), ..) => write(code(call, &argument, language, &path)?),
-        (None, _, _) if call.argument("on").is_some() => {
+    let write = |text: String| files::replace(path, |file| Ok(file.write_all(text.as_bytes())?));
+    let written = match (Language::of(path), Format::of(path), argument.value.clone().plain()) {
+        (Some(language), ..) => write(code(call, argument, language, path)?),
+        (None, _, _) if let Some(on) = call.argument("on") => {
             return Err(Diagnostic::new("`on=` is for code, in a .c or .py file")
+                .at(&on.span)
                 .help("to save part of a plot, give `on=` to `plot`"));
         }
         (_, Some(Format::Json), Ok(Value::Number(value))) if value.is_finite() => {
             write(number::exact(value) + "\n")
         }
-        (_, Some(_), _) => argument.blame(table(&argument.value))?.save(&path, call.digits()),
+        (_, Some(format @ (Format::Markdown | Format::Latex)), _)
+            if let Some(polynomial) = argument.value.polynomial() =>
+        {
+            let grid = coefficients(call, &argument.blame(table(&argument.value))?, polynomial)?;
+            write(if format == Format::Latex { grid.to_latex() } else { grid.to_markdown() })
+        }
+        (_, Some(_), _) => argument.blame(table(&argument.value))?.save(path, call.digits()),
         _ if Figure::ENDINGS.contains(&ending.as_str()) => {
-            return crate::builtins::plot::save(call, &argument, &path).map(|()| Value::Nothing);
+            return crate::builtins::plot::save(call, argument, path);
         }
         _ => {
             return Err(Diagnostic::new(
                 "`save` goes by the file's ending, and does not know this one",
             )
-            .at(&file.span)
             .help(
                 "use .csv, .tsv, .json, .md or .tex for data, .png, .svg or .pdf for a \
                      plot, .c or .py for a polynomial",
             ));
         }
     };
-    file.blame(written.map_err(|error| file_failure("save", &path, error)))?;
-    Ok(Value::Nothing)
+    written.map_err(|error| file_failure("save", path, error))
 }
 
-fn code(call: &Call, argument: &Argument, language: Language, path: &Path) -> Result<String> {
-    let (polynomial, own, remark) = match argument.value.downcast::<FitValue>() {
-        Some(value) => (
-            value.fit.polynomial()?.clone(),
-            value.fit.polynomial()?.basis().interval(),
-            value.provenance(),
-        ),
-        None => {
-            let polynomial: Polynomial = argument.to()?;
-            let own = polynomial.basis().interval();
-            (polynomial, own, String::new())
-        }
+/// The table of a fit or polynomial, with as many digits of the coefficients as its curve needs.
+fn coefficients(call: &mut Call, table: &Table, polynomial: &Polynomial) -> Result<Grid> {
+    let mut grid = table.grid(call.digits());
+    let (Some(values), on) = (table.numbers("coefficient"), interval(call, polynomial)) else {
+        return Ok(grid);
     };
-    let on: Interval =
-        call.option("on")?.or(own.filter(|own| own.is_finite())).unwrap_or(call.setup().domain());
-    Ok(language.function(
-        &path.file_stem().unwrap_or_default().to_string_lossy(),
-        &polynomial,
-        on,
-        &remark,
-    )?)
+    let needed = match on.is_finite() {
+        true => digits_to_reproduce(
+            polynomial,
+            [on.lower(), on.upper()],
+            &powers(polynomial)?,
+            call.digits(),
+        )?,
+        false => 17,
+    };
+    if needed > 17 {
+        call.warn(CANCELLING)?;
+    }
+    grid.rows.iter_mut().zip(values).for_each(|(row, &c)| row[1] = number::rounded(c, needed));
+    Ok(grid)
+}
+
+/// Where a polynomial is meant to hold: on its data or its own interval, or else on the domain.
+fn interval(call: &Call, polynomial: &Polynomial) -> Interval {
+    polynomial.basis().interval().filter(|own| own.is_finite()).unwrap_or(call.setup().domain())
+}
+
+fn code(call: &mut Call, argument: &Argument, language: Language, path: &Path) -> Result<String> {
+    let (polynomial, remark) = match argument.value.downcast::<FitValue>() {
+        Some(value) => (value.fit.polynomial()?.clone(), value.provenance()),
+        None => (argument.to()?, String::new()),
+    };
+    let on = call.option("on")?.unwrap_or(interval(call, &polynomial));
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    if language.reserves(&name) {
+        call.warn(format!("the name `{name}` is taken, so the function is `polynomial_{name}`"))?;
+    }
+    Ok(language.function(&name, &polynomial, on, &remark)?)
 }
 
 fn table(value: &Value) -> Result<Table> {

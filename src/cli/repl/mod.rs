@@ -15,6 +15,7 @@ use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{Behavior, ColorMode, CompletionType, Config};
 
+use super::variables::{self, Variable};
 use super::{has_colour, progress, script};
 use assistant::Assistant;
 
@@ -36,16 +37,17 @@ const GREETING: &str = concat!(
 );
 
 /// Reads and runs input until the user leaves.
-pub fn run() -> Result<(), Diagnostic> {
+pub fn run(variables: &[Variable]) -> Result<(), Diagnostic> {
     let is_closed = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
-    converse().or_else(|error| match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(error), _) | (_, Some(ReadlineError::Io(error))) if is_closed(error) => Ok(()),
-        _ => Err(Diagnostic::new(format!("cannot use the terminal: {error}"))),
+    converse(variables::set(Session::interactive(), variables)?).or_else(|error| {
+        match (error.downcast_ref(), error.downcast_ref()) {
+            (Some(error), _) | (_, Some(ReadlineError::Io(error))) if is_closed(error) => Ok(()),
+            _ => Err(Diagnostic::new(format!("cannot use the terminal: {error}"))),
+        }
     })
 }
 
-fn converse() -> Result<(), Box<dyn Error>> {
-    let session = Session::new();
+fn converse(session: Session) -> Result<(), Box<dyn Error>> {
     let monitor = session.monitor();
     // rustyline takes Ctrl-C over while it reads, and gives it back.
     ctrlc::set_handler(move || monitor.cancel())?;

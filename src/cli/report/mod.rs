@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use orthofit::output::Output;
 use orthofit::{Diagnostic, DiagnosticKind, Session, Source};
 
+use super::variables::{self, Variable};
 use cells::Part;
 
 /// The command line of `orthofit report`.
@@ -19,6 +20,9 @@ pub struct Arguments {
     /// The script; its `##` lines are Markdown
     #[arg(value_name = "FILE.ofit")]
     script: PathBuf,
+    /// Variables to set first: numbers, vectors, true, false, or text such as a path
+    #[arg(value_name = "NAME=VALUE", value_parser = Variable::parse)]
+    variables: Vec<Variable>,
     /// The .html or .ipynb file to write [default: FILE.html]
     #[arg(short, long, value_name = "OUT", value_parser = Destination::parse)]
     output: Option<Destination>,
@@ -50,7 +54,8 @@ impl Destination {
 }
 
 /// Runs the script, and only if it runs to the end writes its report and prints the path.
-pub fn write(Arguments { script, output }: Arguments) -> Result<(), Diagnostic> {
+pub fn write(Arguments { script, variables, output }: Arguments) -> Result<(), Diagnostic> {
+    super::clean_up_on_interrupt();
     let script = script.as_path();
     let failure = |verb, path: &Path, error| {
         Diagnostic::new(format!("cannot {verb} {}: {error}", path.display()))
@@ -65,7 +70,7 @@ pub fn write(Arguments { script, output }: Arguments) -> Result<(), Diagnostic> 
         return Err(Diagnostic::new("the report would replace its own script")
             .help("name another file with `-o`"));
     }
-    let cells = work(&source)?;
+    let cells = work(&source, variables::set(Session::new(), &variables)?)?;
     let text = match destination {
         Destination::Page(_) => page::render(&cells, script)?,
         Destination::Notebook(_) => notebook::render(&cells)?,
@@ -77,10 +82,9 @@ pub fn write(Arguments { script, output }: Arguments) -> Result<(), Diagnostic> 
     Ok(())
 }
 
-fn work(script: &Source) -> Result<Vec<Cell>, Diagnostic> {
+fn work(script: &Source, mut session: Session) -> Result<Vec<Cell>, Diagnostic> {
     // As in a script, nothing runs if the syntax is wrong anywhere.
     Session::check(script)?;
-    let mut session = Session::new();
     let mut cells = Vec::new();
     for part in cells::parts(script.text()) {
         let code = match part {
