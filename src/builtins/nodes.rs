@@ -40,7 +40,7 @@ pub const BUILTINS: &[Builtin] = &[
         .see(&["chebyshev", "interpolate"]),
     Builtin::new("random", NODES, "Independent random points, drawn once.", random)
         .takes(&[COUNT, Parameter::named("of", "the measure to draw from; the default is uniform on the domain"), SEED, ON])
-        .details("As a value they come in the order drawn. As the nodes of a set-up they are sorted, so make a vector that goes with them from `nodes.x`.")
+        .details("As a value they come in the order drawn. As the nodes of a set-up they are sorted; `nodes r.x` keeps the order of a variable `r`.")
         .example("nodes random 50 seed=1\nrandom(3, of=normal).x")
         .see(&["christoffel", "rand", "seed"]),
 ];

@@ -148,11 +148,11 @@ fn random_points_are_in_the_order_drawn_until_they_are_nodes() {
         &[
             "r = random(9); error nodes=r sigma=2 + r",
             "r = random(9); nodes r; w = 2 + r; cond weights=w",
-            "r = random(9); y = exp(r); matrix(nodes=r) \\ y",
+            "r = random(9); matrix(nodes=r) \\ exp(r)",
         ],
     );
     let alike = "r = random(9); basis 2; nodes r; by_formula = error(sigma=2 + x)
-        print error(sigma=2 + nodes)/by_formula, error(nodes=r.x, sigma=2 + r)/by_formula";
+        print error(nodes=sort(r), sigma=2 + sort(r))/by_formula, error(nodes=r.x, sigma=2 + r)/by_formula";
     assert_prints(alike, &[1.0, 1.0], 1e-12);
     check(&[("nodes random 9; domain [0, 1]; print all(diff(nodes.x) > 0)", "true")]);
 }

@@ -82,6 +82,10 @@ impl Nodes {
                 .help(format!("for {count} nodes, name a family: `equispaced({count})`; for one node there, `[{count}]`")));
         }
         let nodes: Self = argument.to()?;
+        if !argument.is_direct {
+            // The variable keeps the order drawn, which `check_one_order` must know of.
+            nodes.vector()?;
+        }
         Ok(Self { follows: nodes.follows && argument.is_direct, is_setting: true, ..nodes })
     }
 
@@ -113,13 +117,13 @@ impl Nodes {
         })
     }
 
-    /// Refuses to pair random nodes with a vector, if the program has seen them in another order.
+    /// Refuses to pair random nodes with a vector, if a variable holds them in another order.
     pub fn check_one_order(&self) -> Result<()> {
         if self.as_value.get().is_none_or(|drawn| *drawn == self.points) {
             return Ok(());
         }
         Err(Diagnostic::new(
-            "these random points were used in the order drawn, but nodes are sorted",
+            "a variable has these random points in the order drawn, but nodes are sorted",
         )
         .help("so that vectors line up with them, sort them from the start: `r = sort(random(9))`")
         .help("or keep the order drawn: `nodes r.x`"))
