@@ -102,6 +102,11 @@ fn plain_words_get_no_apostrophe() {
         "mean\nnone\n10a\n\nnorth\nTotal\n"
     );
     assert_eq!(csv(Column::text("a", vec!["none".into()])), "a\n\"'none\"\n");
+    let towns = Column::text("town", vec!["Ely".into(), "Rye".into()]);
+    round_trip(
+        &Table::new(vec![towns, Column::numbers("none", vec![2001.0, 3.0])]).unwrap(),
+        "a.csv",
+    );
     assert_eq!(csv(Column::numbers("missing", vec![1.0])), "\"missing\"\n1\n");
 }
 

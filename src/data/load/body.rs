@@ -9,7 +9,7 @@ use super::SAMPLE_CELLS;
 use super::pattern::{Census, Pattern};
 use super::sheet::Sheet;
 use crate::data::Result;
-use crate::data::cell::Style;
+use crate::data::cell::{Cell, Style};
 use crate::numerics::monitor::Monitor;
 
 /// The most lines that the names, units and remarks of one header are taken to fill.
@@ -51,15 +51,22 @@ impl Pattern<'_> {
     fn runs(&self, first: usize) -> Result<Vec<Run>> {
         let column = self.numeric.iter().position(|&numeric| numeric).unwrap_or(0);
         let (mut runs, monitor) = (Vec::<Run>::new(), Monitor::current());
-        for index in first..self.sheet.len() {
+        let (mut line, mut step) = (0, 1);
+        for (index, row) in (first..).zip(self.sheet.rows(first..self.sheet.len())) {
             monitor.check()?;
-            let row = self.sheet.row(index);
+            let is_even =
+                row.line - line == step && runs.last().is_some_and(|run| run.rows.len() > 1);
+            (line, step) = (row.line, row.line - line);
             // Most rows just follow another, and must not cost the reading of their cells.
-            let is_next = runs.last().is_some_and(|run| run.rows.end == index)
-                && row.len() == self.width()
-                && row.line == self.sheet.row(index - 1).line + 1
-                && row.cell(column).trim_start_matches(['"', '-']).starts_with(char::is_numeric);
-            if !is_next && !self.is_data(index) {
+            if let Some(run) = runs.last_mut()
+                && (run.rows.end, row.len(), is_even) == (index, self.width(), true)
+                && let cell = row.cell(column)
+                && (matches!(cell.as_bytes(), [b'0'..=b'9', ..] | [b'-' | b'"', b'0'..=b'9', ..])
+                    || self.style.kind(cell) != Cell::Word)
+            {
+                run.rows.end += 1;
+                continue;
+            } else if !self.is_data(index) {
                 continue;
             }
             match runs.last_mut() {
@@ -104,8 +111,7 @@ impl Pattern<'_> {
             let is_drawn = row.filled() > 0
                 && row.cells().all(|cell| cell.chars().all(|c| "-=:\"".contains(c)));
             match values {
-                // `save` quotes a name such as "missing" or "10a".
-                0 if index == 0 && row.cells().any(|cell| cell.starts_with('"')) => false,
+                0 if index == 0 && self.is_heading(0, 1) => false,
                 0 => words == 0 && near_numbers < 2 && self.fits(row) && !is_drawn,
                 _ if sheet.is_apart(index) && self.has_values_for_names(index) => false,
                 _ if opens_with_word => values >= words && !self.is_message(row),

@@ -77,7 +77,7 @@ fn grid(whole: &str) -> Result<Grid<'_>> {
         // are years, which more often name columns.
         _ => {
             let has_names = |part: &(_, &str)| {
-                !part.1.starts_with('[') && !(part.1.starts_with('{') && are_labels(&parts(part.1)))
+                !is_nested(part.1) || (part.1.starts_with('{') && !are_labels(&parts(part.1)))
             };
             let is_year = |part: &(String, &str)| part.0.len() == 4 && is_nested(part.1);
             let is_by_rows = are_labels(&outer)
@@ -131,16 +131,17 @@ fn is_nested(json: &str) -> bool {
 /// The cells of a column, spelt as in a CSV file.
 fn spelt(column: &[&str]) -> Vec<String> {
     let has_numbers = column.iter().any(|json| json.parse::<f64>().is_ok());
-    let spell = |json: &&str| match serde_json::from_str::<String>(json) {
-        // JSON has no other way to write a date, an infinity, or R's NA among numbers.
-        Ok(words) => match Style::default().kind(&words) {
-            Cell::Time(..) => words,
-            _ if words == "inf" || words == "-inf" => words,
-            _ if has_numbers && ["NA", "NaN", "Inf", "-Inf"].contains(&&*words) => words,
-            _ => cell::marked(&words),
-        },
-        Err(_) => json.parse().map_or(json.to_string(), cell::unmistakable),
-    };
+    let spell =
+        |json: &&str| match json.starts_with('"').then(|| serde_json::from_str::<String>(json)) {
+            // JSON has no other way to write a date, an infinity, or R's NA among numbers.
+            Some(Ok(words)) => match Style::default().kind(&words) {
+                Cell::Time(..) => words,
+                _ if words == "inf" || words == "-inf" => words,
+                _ if has_numbers && ["NA", "NaN", "Inf", "-Inf"].contains(&&*words) => words,
+                _ => cell::marked(&words),
+            },
+            _ => json.parse().map_or(json.to_string(), cell::unmistakable),
+        };
     let mut cells: Vec<String> = column.iter().map(spell).collect();
     if !has_numbers && cells.iter().any(|cell| Style::default().kind(cell) == Cell::Word) {
         cells.iter_mut().filter(|cell| *cell == "null").for_each(|cell| *cell = cell::marked(""));

@@ -42,8 +42,11 @@ impl Layout {
             rows.end = options.rows.map_or_else(|| pattern.bottom(&run), |_| sheet.len());
             messages = run.messages;
         }
-        let body = rows.clone().filter(|index| messages.binary_search(index).is_err());
-        layout.body = body.take(options.rows.unwrap_or(usize::MAX)).collect();
+        layout.body = rows.clone().collect();
+        if !messages.is_empty() {
+            layout.body.retain(|index| messages.binary_search(index).is_err());
+        }
+        layout.body.truncate(options.rows.unwrap_or(usize::MAX));
         messages.retain(|index| Some(index) < layout.body.last());
         layout.note(sheet, messages, "left out, as a message among the rows");
         let footer = "left out, as a footer; `rows=` says how many rows to read";

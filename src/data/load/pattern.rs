@@ -128,7 +128,8 @@ impl<'a> Pattern<'a> {
     pub fn is_heading(&self, index: usize, count: usize) -> bool {
         let row = self.sheet.row(index);
         let is_words = || row.cells().all(|cell| !self.style.kind(cell).is_value());
-        let has_name = || self.census(row).words > 0;
+        // `save` quotes a name such as "missing" or "10a".
+        let has_name = || self.census(row).words > 0 || (index == 0 && row.source().contains('"'));
         row.filled() >= count && (is_words() && has_name() || self.has_values_for_names(index))
     }
 

@@ -96,12 +96,17 @@ fn merit(row: Row, separator: u8, style: &Style) -> f64 {
     if row.len() < 2 || row.cells().any(|cell| has_inner_quote(cell) || is_cut(cell)) {
         return 0.0;
     }
-    let words = || row.cells().filter(|cell| style.kind(cell) == Cell::Word);
-    let values = row.cells().filter(|cell| style.kind(cell).is_value()).count() as f64;
+    let (mut values, mut words, mut is_undivided) = (0.0_f64, 0.0, false);
+    for cell in row.cells() {
+        let kind = style.kind(cell);
+        values += f64::from(kind.is_value());
+        words += f64::from(kind == Cell::Word);
+        is_undivided |= kind == Cell::Word && is_several_cells(cell, separator, style);
+    }
     // A table of words alone has a little merit, but prose has none.
     let least = if separator == BLANKS { 0.0 } else { 0.01 };
-    let merit = (values / (values + words().count() as f64).max(1.0)).sqrt().max(least);
-    if words().any(|word| is_several_cells(word, separator, style)) { merit / 10.0 } else { merit }
+    let merit = (values / (values + words).max(1.0)).sqrt().max(least);
+    if is_undivided { merit / 10.0 } else { merit }
 }
 
 /// Whether a word is more likely a run of cells that another separator would divide.
