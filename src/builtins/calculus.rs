@@ -79,25 +79,48 @@ fn number(
 
 fn integrate(call: &mut Call) -> Result<Value> {
     let StoredFormula { function, text } = call.get("f")?;
-    let (title, value, fact) = if call.argument("nodes").is_some() {
+    let mut facts = vec![("of", text.to_string())];
+    let (title, value) = if call.argument("nodes").is_some() {
         let nodes = rule(call)?;
         let sum = numerics::weighted_sum(&*function, nodes.points(), nodes.weights()?)?;
-        ("weighted sum", sum, ("nodes", nodes.summary()))
+        facts.push(("nodes", nodes.summary()));
+        ("weighted sum", sum)
     } else {
         let [from, to] = limits(call, &*function)?;
+        facts.push(("on", format!("[{}, {}]", exact(from), exact(to))));
+        facts.extend(sampling(call, &*function, (to - from).is_finite())?);
         let value = match from == to {
             true => 0.0,
             false if from > to => 0.0 - numerics::integrate(&*function, Interval::new(to, from)?)?,
             false => numerics::integrate(&*function, Interval::new(from, to)?)?,
         };
-        ("integral", value, ("on", format!("[{}, {}]", exact(from), exact(to))))
+        ("integral", value)
     };
-    Ok(number("an integral", title, value, vec![("of", text.to_string()), fact]).into())
+    Ok(number("an integral", title, value, facts).into())
+}
+
+/// Says that a function can only be sampled, if so, and gives the line for its report. No samples
+/// cover an interval unless it `is_finite`.
+pub(super) fn sampling(
+    call: &mut Call,
+    function: &dyn Function,
+    is_finite: bool,
+) -> Result<Option<(&'static str, String)>> {
+    const REMARK: &str = "this function can only be sampled, so a narrow peak may go unseen";
+    if !numerics::is_sampled(function)? {
+        return Ok(None);
+    }
+    if !is_finite {
+        return Err(Diagnostic::new("this function can only be sampled, and no samples cover an infinite interval")
+            .help("give a finite interval, or write it without `while` loops on x, matrices, or calls such as `integrate`"));
+    }
+    call.warn_once(REMARK)?;
+    Ok(Some(("note", REMARK.into())))
 }
 
 /// The option `on`, or else the function's own interval, or else the domain.
 fn interval(call: &Call, function: &dyn Function) -> Result<Interval> {
-    Ok(call.option("on")?.or(function.own_interval()).unwrap_or(call.setup().domain()))
+    Ok(call.option("on")?.or(function.own_interval()).unwrap_or_else(|| call.setup().domain()))
 }
 
 /// The limits of an integral, which unlike the ends of an interval may be equal or reversed.
@@ -127,8 +150,12 @@ fn rule(call: &Call) -> Result<Nodes> {
 }
 
 fn expect(call: &mut Call) -> Result<Value> {
-    let (StoredFormula { function, text }, measure) = (call.get("f")?, call.setup().measure());
-    let facts = vec![("of", text.to_string()), ("measure", measure.summary())];
+    let (StoredFormula { function, text }, measure) =
+        (call.get("f")?, call.setup().measure().clone());
+    let mut facts = vec![("of", text.to_string()), ("measure", measure.summary())];
+    if measure.measure().atoms().is_none() {
+        facts.extend(sampling(call, &*function, measure.measure().support().is_finite())?);
+    }
     let value = measure.measure().expect(&*function)?;
     Ok(number("an expectation", "expectation", value, facts).into())
 }
@@ -142,7 +169,7 @@ fn minimum(call: &mut Call) -> Result<Value> {
 }
 
 fn extremum(
-    call: &Call,
+    call: &mut Call,
     description: &'static str,
     search: fn(&dyn Function, Interval) -> numerics::Result<Extremum>,
 ) -> Result<Value> {
@@ -150,12 +177,14 @@ fn extremum(
     let advice = |error: Diagnostic| error.help(format!("for a vector, use `{}`", &name[..3]));
     let StoredFormula { function, text } = call.get("f").map_err(advice)?;
     let on = interval(call, &*function)?;
+    let remark = sampling(call, &*function, on.is_finite())?;
     let Extremum { value, at } = search(&*function, on)?;
-    let facts = vec![
+    let mut facts = vec![
         ("of", text.to_string()),
         ("on", on.to_string()),
         ("at", format!("x = {}", rounded(at, call.digits()))),
     ];
+    facts.extend(remark);
     Ok(number(description, name, value, facts).with_field("at", at).into())
 }
 

@@ -5,7 +5,8 @@ use rand_distr::StandardNormal;
 
 use super::nodes::SEED;
 use crate::interpreter::{
-    Array, Builtin, Call, Diagnostic, List, Parameter, Result, Shape, Value, Vector, binary,
+    Array, Builtin, Call, Diagnostic, List, OfVector, Parameter, Pointwise, Result, Shape, Value,
+    Vector, binary,
 };
 use crate::numerics::random::{self, Stream};
 use crate::numerics::{self, Interval, Operator, Scheme, limits};
@@ -61,6 +62,7 @@ pub const BUILTINS: &[Builtin] = &[
         concat,
     )
     .takes(&[Parameter::many("parts", "what to join; with a matrix, a vector is a row")])
+    .pointwise(Pointwise::Vector(OfVector::Concat))
     .example("concat(0, 1..3, [10, 20])"),
     Builtin::function("repeat", "A number or a whole vector, several times over.", repeat)
         .takes(&[

@@ -1,7 +1,8 @@
 //! Linear algebra on users' own matrices.
 
 use crate::interpreter::{
-    Answer, Array, Builtin, Call, Parameter, Result, Value, matrix_grid, shortened,
+    Answer, Array, Builtin, Call, OfVector, Parameter, Pointwise, Result, Value, matrix_grid,
+    shortened,
 };
 use crate::numerics::{matrix, sums};
 use crate::output::Report;
@@ -38,6 +39,7 @@ pub const BUILTINS: &[Builtin] = &[
     )
     .takes(&[Parameter::required("A", "a vector or a matrix")])
     .details("For other norms of a vector, write `max(abs(v))` or `sum(abs(v))`.")
+    .pointwise(Pointwise::Vector(OfVector::Norm))
     .example("norm([3, 4])")
     .see(&["frobenius", "cond"]),
     Builtin::function("frobenius", "The root of the sum of the squares of all entries.", frobenius)

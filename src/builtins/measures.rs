@@ -1,5 +1,6 @@
 //! Laws for the point X.
 
+use super::calculus::sampling;
 use super::settings::{ON, interval};
 use crate::interpreter::setup::MeasureValue;
 use crate::interpreter::{
@@ -41,9 +42,18 @@ pub const BUILTINS: &[Builtin] = &[
         .takes(&[
             Parameter::optional("mean", "the default is 0"),
             Parameter::optional("sd", "the standard deviation; the default is 1"),
+            Parameter::named("on", "an interval to which the law is cut; the default is all x"),
         ])
-        .example("measure normal mean=0.1 sd=0.3")
-        .see(&["hermite", "randn"]),
+        .details("With `on=`, `mean` and `sd` are those of the law before it is cut.")
+        .example("measure normal mean=0.1 sd=0.3\nmeasure normal on=[-2, 2]")
+        .see(&["hermite", "randn", "lognormal"]),
+    Builtin::new("lognormal", MEASURE, "The law of an X whose logarithm is normal.", lognormal)
+        .takes(&[
+            Parameter::optional("meanlog", "the mean of log X; the default is 0"),
+            Parameter::optional("sdlog", "the standard deviation of log X; the default is 1"),
+        ])
+        .example("measure lognormal 1 0.4\nexpect x")
+        .see(&["normal"]),
     Builtin::new("exponential", MEASURE, "The exponential law on [0, ∞).", exponential)
         .takes(&[Parameter::optional("rate", "one over the mean; the default is 1")])
         .example("measure exponential rate=2")
@@ -95,7 +105,15 @@ fn beta(call: &mut Call) -> Result<Value> {
 fn normal(call: &mut Call) -> Result<Value> {
     let (mean, sd) = (call.option("mean")?.unwrap_or(0.0), call.option("sd")?.unwrap_or(1.0));
     let name = format!("normal with mean {} and sd {}", exact(mean), exact(sd));
-    Ok(MeasureValue::fixed(&name, Measure::normal(mean, sd)?).into())
+    let measure =
+        Measure::truncated_normal(mean, sd, call.option("on")?.unwrap_or(Interval::LINE))?;
+    Ok(MeasureValue::fixed(&name, measure).into())
+}
+
+fn lognormal(call: &mut Call) -> Result<Value> {
+    let (mean, sd) = (call.option("meanlog")?.unwrap_or(0.0), call.option("sdlog")?.unwrap_or(1.0));
+    let name = format!("lognormal with meanlog {} and sdlog {}", exact(mean), exact(sd));
+    Ok(MeasureValue::fixed(&name, Measure::lognormal(mean, sd)?).into())
 }
 
 fn exponential(call: &mut Call) -> Result<Value> {
@@ -106,6 +124,8 @@ fn exponential(call: &mut Call) -> Result<Value> {
 
 fn density(call: &mut Call) -> Result<Value> {
     let StoredFormula { function, text } = call.get("f")?;
+    let is_finite = interval(call)?.0.is_finite();
+    sampling(call, &*function, is_finite)?;
     on_interval(call, &format!("density {text}"), move |on| Measure::density(function.clone(), on))
 }
 

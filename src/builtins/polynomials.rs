@@ -108,8 +108,11 @@ fn interpolate(call: &mut Call) -> Result<Value> {
 }
 
 fn project(call: &mut Call) -> Result<Value> {
-    let (f, setup) = (call.get::<StoredFormula>("f")?, call.setup());
-    value(setup.measure().measure().project(&*f.function, setup.basis()?.degree)?)
+    let (f, measure) = (call.get::<StoredFormula>("f")?, call.setup().measure().measure().clone());
+    if measure.atoms().is_none() {
+        super::calculus::sampling(call, &*f.function, measure.support().is_finite())?;
+    }
+    value(measure.project(&*f.function, call.setup().basis()?.degree)?)
 }
 
 fn derivative(call: &mut Call) -> Result<Value> {

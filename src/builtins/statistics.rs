@@ -2,8 +2,8 @@
 
 use super::vectors::{VECTOR, ascending, rearranged};
 use crate::interpreter::{
-    Array, Builtin, Call, Diagnostic, FromValue, Parameter, Pointwise, Result, Shape, Value,
-    Vector, binary,
+    Array, Builtin, Call, Diagnostic, FromValue, OfVector, Parameter, Pointwise, Result, Shape,
+    Value, Vector, binary,
 };
 use crate::number::counted;
 use crate::numerics::sums::{length, product, sum_of};
@@ -31,6 +31,7 @@ pub const BUILTINS: &[Builtin] = &[
         .example("prod(1..5)"),
     Builtin::function("mean", "The average.", |call| Ok(mean(&sample(call, 1)?).into()))
         .takes(VECTOR)
+        .pointwise(Pointwise::Vector(OfVector::Mean))
         .example("mean([1, 2, 6])")
         .see(&["expect", "isnan"]),
     Builtin::function("median", "The middle value.", median)
@@ -81,14 +82,17 @@ pub const BUILTINS: &[Builtin] = &[
         Ok((!conditions(call)?.contains(&0.0)).into())
     })
     .takes(CONDITIONS)
+    .pointwise(Pointwise::Vector(OfVector::All))
     .example("all([1, 2] > 0)"),
     Builtin::function("any", "Whether some condition holds.", |call| {
         Ok(conditions(call)?.contains(&1.0).into())
     })
     .takes(CONDITIONS)
+    .pointwise(Pointwise::Vector(OfVector::Any))
     .example("any([1, 2] > 1)"),
     Builtin::function("dot", "The inner product of two vectors.", dot)
         .takes(PAIR)
+        .pointwise(Pointwise::Vector(OfVector::Dot))
         .example("dot([1, 2], [3, 4])"),
 ];
 

@@ -6,7 +6,9 @@ use rand::seq::SliceRandom;
 use rayon::slice::ParallelSliceMut;
 
 use super::nodes::SEED;
-use crate::interpreter::{Array, Builtin, Call, Parameter, Result, Shape, Value, Vector};
+use crate::interpreter::{
+    Array, Builtin, Call, OfVector, Parameter, Pointwise, Result, Shape, Value, Vector,
+};
 use crate::numerics::monitor::detached;
 use crate::numerics::{limits, random};
 
@@ -18,6 +20,7 @@ const LONG: usize = 1 << 20;
 pub const BUILTINS: &[Builtin] = &[
     Builtin::function("length", "How many elements, rows, items or characters there are.", length)
         .takes(&[Parameter::required("v", "a vector, matrix, list, table or string")])
+        .pointwise(Pointwise::Vector(OfVector::Length))
         .example("length(1..10)")
         .see(&["size"]),
     Builtin::function("size", "The length of a vector, or the rows and columns of a matrix.", size)

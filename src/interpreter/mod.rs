@@ -42,8 +42,12 @@ pub struct Interpreter<'a> {
     base: usize,
     /// How many user functions are running.
     depth: usize,
+    /// How many formulas are being compiled or evaluated, one inside another.
+    formulas: usize,
     /// Whether a recursion has reached its limit.
     has_run_away: bool,
+    /// The warnings that are given only once, and have been.
+    warned: Vec<&'static str>,
     /// Whether an enclosing loop already reports progress.
     in_loop: bool,
     /// The scripts that are running, outermost first.
@@ -60,7 +64,9 @@ impl<'a> Interpreter<'a> {
             stack,
             base: 0,
             depth: 0,
+            formulas: 0,
             has_run_away: false,
+            warned: Vec::new(),
             in_loop: false,
             scripts,
         }

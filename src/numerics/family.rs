@@ -148,7 +148,9 @@ impl Family {
             Self::Laguerre { alpha } => {
                 (j + j - T::ONE + alpha.into(), (j * (j + alpha.into())).sqrt())
             }
-            Self::Jacobi { alpha, beta } => jacobi_coefficients(j - T::ONE, alpha.into(), beta.into()),
+            Self::Jacobi { alpha, beta } => {
+                jacobi_coefficients(j - T::ONE, alpha.into(), beta.into())
+            }
         }
     }
 

@@ -67,7 +67,9 @@ impl Interval {
 
     /// The smallest interval that holds all of some others, if there are any.
     pub fn hull(parts: impl IntoIterator<Item = Self>) -> Option<Self> {
-        parts.into_iter().reduce(|a, b| Self { lower: a.lower.min(b.lower), upper: a.upper.max(b.upper) })
+        parts
+            .into_iter()
+            .reduce(|a, b| Self { lower: a.lower.min(b.lower), upper: a.upper.max(b.upper) })
     }
 
     /// Whether `x` lies in the interval, ends included.

@@ -60,10 +60,10 @@ impl Session {
             .or_else(|| numbers().map(Value::from))
             .unwrap_or_else(|| {
                 let bare = text.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
-                Value::Text(bare.unwrap_or(text).into())
+                Value::Text(bare.unwrap_or(text).to_string().into())
             });
         if let Value::Text(text) = &value {
-            self.state.arguments.push(text.clone());
+            self.state.arguments.push(text.as_str().into());
         }
         self.set(name, value)
     }

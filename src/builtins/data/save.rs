@@ -10,7 +10,7 @@ use crate::interpreter::{
     Argument, Array, Builtin, Call, Diagnostic, FromValue, Object, Parameter, Result, Use, Value,
     Vector,
 };
-use crate::numerics::{Interval, Polynomial};
+use crate::numerics::{Function, Interval, Polynomial};
 use crate::output::{Figure, Grid, Output};
 use crate::{files, number};
 
@@ -129,7 +129,8 @@ fn coefficients(call: &mut Call, table: &Table, polynomial: &Polynomial) -> Resu
 
 /// Where a polynomial is meant to hold: on its data or its own interval, or else on the domain.
 fn interval(call: &Call, polynomial: &Polynomial) -> Interval {
-    polynomial.basis().interval().filter(|own| own.is_finite()).unwrap_or(call.setup().domain())
+    let own = polynomial.own_interval().or(polynomial.basis().interval());
+    own.filter(|own| own.is_finite()).unwrap_or_else(|| call.setup().domain())
 }
 
 fn code(call: &mut Call, argument: &Argument, language: Language, path: &Path) -> Result<String> {

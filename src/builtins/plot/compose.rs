@@ -51,7 +51,8 @@ fn follows(value: &Value) -> bool {
 }
 
 fn own_interval(value: &Value) -> Option<Interval> {
-    natural_interval(value.polynomial()?.basis())
+    let own = value.object()?.function()?.own_interval();
+    own.or_else(|| natural_interval(value.polynomial()?.basis()))
 }
 
 fn span_of(figures: &[Figure]) -> Option<Interval> {

@@ -61,6 +61,19 @@ pub enum Pointwise {
     /// It joins the items of a `for` with this operator.
     Fold(Operator),
     Select,
+    Vector(OfVector),
+}
+
+/// A function of vectors that a formula can spell out element by element.
+#[derive(Clone, Copy)]
+pub enum OfVector {
+    All,
+    Any,
+    Concat,
+    Dot,
+    Length,
+    Mean,
+    Norm,
 }
 
 pub struct Parameter {

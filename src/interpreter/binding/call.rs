@@ -134,6 +134,10 @@ impl<'c, 'a> Call<'c, 'a> {
     /// The option `seed`, or else the next seed from the session's stream.
     pub fn seed(&mut self) -> Result<u64> {
         let given = self.option::<usize>("seed")?;
+        if given.is_none() && self.interpreter.formulas > 0 {
+            return Err(Diagnostic::new("a formula cannot draw random numbers: it must give one value for each x")
+                .help("for noise on a target, set `noise sigma=0.1`; for a random constant, draw it into a variable first"));
+        }
         Ok(given.map_or_else(|| self.interpreter.state.stream.next_u64(), |seed| seed as u64))
     }
 
@@ -158,6 +162,15 @@ impl<'c, 'a> Call<'c, 'a> {
 
     pub fn emit(&mut self, output: Output) -> Result<()> {
         self.interpreter.emit(output)
+    }
+
+    /// A warning that a loop does not repeat.
+    pub fn warn_once(&mut self, warning: &'static str) -> Result<()> {
+        if self.interpreter.warned.contains(&warning) {
+            return Ok(());
+        }
+        self.interpreter.warned.push(warning);
+        self.warn(warning)
     }
 
     pub fn warn(&mut self, warning: impl Into<String>) -> Result<()> {

@@ -7,6 +7,6 @@ mod help;
 mod matching;
 mod sweep;
 
-pub use builtin::{Arity, Builtin, Form, Kind, Parameter, Pointwise, Topic};
+pub use builtin::{Arity, Builtin, Form, Kind, OfVector, Parameter, Pointwise, Topic};
 pub use call::{Argument, Call};
 pub use sweep::{Item, Loop};

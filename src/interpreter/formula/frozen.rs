@@ -7,7 +7,7 @@ use crate::interpreter::{
     Closure, Diagnostic, Form, Interpreter, Result, State, Value, Vector, with_stack,
 };
 use crate::numerics::monitor::Monitor;
-use crate::numerics::{self, Function};
+use crate::numerics::{self, Function, Interval, Landmarks};
 use crate::output::{Output, Sink};
 use crate::syntax::Span;
 use crate::syntax::tree::{Expr, expressions};
@@ -15,12 +15,17 @@ use crate::syntax::tree::{Expr, expressions};
 /// The built-ins that evaluate a function thousands of times.
 const COSTLY: [&str; 4] = ["integrate", "expect", "maximum", "minimum"];
 
+/// Each level of formulas inside formulas multiplies the work by tens, so no deeper one would end.
+const MAX_NESTING: usize = 32;
+
 /// A copy of as much of a session as some code can reach.
 pub struct Frozen {
     state: Option<State>,
     frame: Vec<Value>,
     monitor: Monitor,
     is_costly: bool,
+    /// How many formulas it is made inside of.
+    nesting: usize,
 }
 
 /// A formula is evaluated wherever a method pleases, so what it prints means nothing.
@@ -72,7 +77,13 @@ impl Frozen {
         let mut builtins = reach.globals.iter().filter_map(|&slot| state.builtin(slot));
         let is_costly = builtins.any(|builtin| COSTLY.contains(&builtin.name));
         let state = state.excerpt(|slot| reach.globals.contains(&slot), reach.setup);
-        Self { state: Some(state), frame, monitor: interpreter.monitor.clone(), is_costly }
+        Self {
+            state: Some(state),
+            frame,
+            monitor: interpreter.monitor.clone(),
+            is_costly,
+            nesting: interpreter.formulas,
+        }
     }
 
     /// What a user's function needs.
@@ -82,10 +93,17 @@ impl Frozen {
 
     /// Runs `work` on a copy, so that nothing it does is kept.
     pub fn thaw<T>(&self, work: impl FnOnce(&mut Interpreter) -> Result<T>) -> Result<T> {
+        if self.nesting >= MAX_NESTING {
+            return Err(Diagnostic::new(format!(
+                "the recursion through formulas is too deep: the limit is {MAX_NESTING}"
+            ))
+            .help("check that the function has a case in which it does not use itself"));
+        }
         let frozen = self.state.as_ref().expect("the state is taken only on drop");
         let (mut state, mut silence) = (frozen.excerpt(|_| true, true), Silence);
         self.monitor.watch(|| {
             let mut interpreter = Interpreter::new(&mut state, &mut silence);
+            interpreter.formulas = self.nesting + 1;
             interpreter.stack.clone_from(&self.frame);
             with_stack(|| work(&mut interpreter))
         })
@@ -171,6 +189,15 @@ impl Interpreted {
 impl Function for Interpreted {
     fn is_costly(&self) -> bool {
         self.frozen.is_costly
+    }
+
+    /// A question at a point is smooth, but for what its target brings.
+    fn landmarks(&self, on: Interval) -> numerics::Result<Option<Landmarks>> {
+        let Code::Expression { takes_vectors: true, .. } = self.code else { return Ok(None) };
+        match self.frozen.state.as_ref().and_then(|state| state.setup.target().ok()) {
+            Some(target) => target.function.landmarks(on),
+            None => Ok(Some(Landmarks::default())),
+        }
     }
 
     fn evaluate(&self, points: &[f64], values: &mut [f64]) -> numerics::Result<()> {

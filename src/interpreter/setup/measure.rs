@@ -73,7 +73,10 @@ impl MeasureValue {
     /// As a report names it: "uniform on [-1, 1]".
     pub fn summary(&self) -> String {
         match self.measure.law() {
-            Law::Normal { .. } | Law::Exponential { .. } | Law::Discrete => self.name.to_string(),
+            Law::Normal { .. }
+            | Law::Lognormal { .. }
+            | Law::Exponential { .. }
+            | Law::Discrete => self.name.to_string(),
             _ => format!("{} on {}", self.name, self.measure.support()),
         }
     }

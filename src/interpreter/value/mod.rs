@@ -43,6 +43,26 @@ pub enum Value {
     Object(Arc<dyn Object>),
 }
 
+impl Value {
+    /// Whether the two are one value, as far as can be told without looking inside them.
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Nothing, Self::Nothing) => true,
+            (Self::Number(a), Self::Number(b)) => a.to_bits() == b.to_bits(),
+            (Self::Bool(a), Self::Bool(b)) => a == b,
+            (Self::Builtin(a), Self::Builtin(b)) => std::ptr::eq(*a, *b),
+            (Self::Text(a), Self::Text(b)) => a == b,
+            (Self::Array(a), Self::Array(b)) => {
+                Arc::ptr_eq(a.numbers(), b.numbers()) && a.size() == b.size()
+            }
+            (Self::List(a), Self::List(b)) => std::ptr::eq(a.items(), b.items()),
+            (Self::Function(a), Self::Function(b)) => Arc::ptr_eq(a, b),
+            (Self::Object(a), Self::Object(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+}
+
 /// A user's function, with the locals of the function that it was defined in.
 pub struct Closure {
     pub(super) definition: Arc<Definition>,

@@ -39,7 +39,9 @@ pub fn follow(refiner: &Refiner, mut rest: Approach) -> Result<Vec<Panel>> {
     let mut needed = 0;
     let last = loop {
         let ring = match refiner.panel(rest.until(rest.after(1))) {
-            Err(overflow @ Error::Overflow(_)) => break extrapolated(refiner, rest, Some(overflow))?,
+            Err(overflow @ Error::Overflow(_)) => {
+                break extrapolated(refiner, rest, Some(overflow))?;
+            }
             ring => ring?,
         };
         let amount = refiner.size(&ring) + refiner.weighed(&ring, ring.slack + ring.noise.into());
@@ -81,7 +83,9 @@ fn is_last(refiner: &Refiner, ring: &Panel, rest: Approach) -> Result<bool> {
     let distance = rest.offset.high.abs();
     if rest.is_outward {
         let is_vanishing = ring.size > 0.0 && ring.height < NEAREST.into() && distance > ALGEBRAIC;
-        return Ok(rest.rings_left(refiner.program) < 1 || is_vanishing && refiner.emphasis.is_none());
+        return Ok(
+            rest.rings_left(refiner.program) < 1 || is_vanishing && refiner.emphasis.is_none()
+        );
     }
     let is_noisy = !refiner.program.sampled().is_empty() && ring.noise > NOISY * ring.size;
     let is_near = distance < (EXTRAPOLATED * rest.centre.high.abs()).max(NEAREST);
@@ -139,15 +143,19 @@ fn extrapolated(refiner: &Refiner, rest: Approach, overflow: Option<Error>) -> R
     if let Some(overflow) = overflow.filter(|_| rest.is_outward || !is_close(rest, refiner.on)) {
         return Err(if grows_to_the_end(refiner, rest)? { names.diverges(rest) } else { overflow });
     }
-    let exacting = Refiner { negligible: 0.0, emphasis: None, budget: refiner.budget.clone(), ..*refiner };
-    let ring = |k: i32| exacting.sampled(rest.after(-k).until(rest.after(-k - 1)), Precision::Double);
+    let exacting =
+        Refiner { negligible: 0.0, emphasis: None, budget: refiner.budget.clone(), ..*refiner };
+    let ring =
+        |k: i32| exacting.sampled(rest.after(-k).until(rest.after(-k - 1)), Precision::Double);
     let rings = (0..RINGS).map(ring).collect::<Result<Vec<_>>>()?;
     let mut sums = vec![Double::ZERO];
     rings.iter().for_each(|ring| sums.insert(0, sums[0] - ring.integral));
     let (integral, error) = limit(&sums);
     let ratio = (rings[0].size / rings[2].size).sqrt();
     let power = (-ratio.log(RING) - 1.0).min(0.0);
-    if !rest.is_outward && let Some(ceiling) = ceiling(refiner, &rings[0], rest)? {
+    if !rest.is_outward
+        && let Some(ceiling) = ceiling(refiner, &rings[0], rest)?
+    {
         // The share of the extrapolation that lies above the ceiling, and so is not there.
         let excess = (largest(&rings[0].values) / ceiling).powf(power.abs().recip() - 1.0);
         if is_growing(ratio) || excess * integral.high.abs() > 1e3 * refiner.negligible {
@@ -168,7 +176,12 @@ fn extrapolated(refiner: &Refiner, rest: Approach, overflow: Option<Error>) -> R
     }
     let unresolved: f64 = rings.iter().map(|ring| ring.roughness().to_f64()).sum();
     let (size, misfit) = (integral.high.abs(), error.to_f64() + unresolved);
-    Ok(Panel { integral, size, misfit, ..stretch(rest, Kind::Extrapolated(rest, power), Extended::ZERO) })
+    Ok(Panel {
+        integral,
+        size,
+        misfit,
+        ..stretch(rest, Kind::Extrapolated(rest, power), Extended::ZERO)
+    })
 }
 
 /// Whether |f| times the distance, which is about the integral over a ring, is no smaller at the
@@ -177,7 +190,8 @@ fn grows_to_the_end(refiner: &Refiner, rest: Approach) -> Result<bool> {
     if rest.rings_left(refiner.program) < 1 || !refiner.program.sampled().is_empty() {
         return Ok(true);
     }
-    let amount = |at: Approach| Ok::<_, Error>(refiner.program.size_at(at.edge())? * at.offset.high.abs());
+    let amount =
+        |at: Approach| Ok::<_, Error>(refiner.program.size_at(at.edge())? * at.offset.high.abs());
     let furthest = rest.after(rest.rings_left(refiner.program));
     Ok(amount(furthest)? * 2.0 >= amount(rest.after(-1))?)
 }

@@ -122,8 +122,11 @@ impl Search<'_> {
                 Part::Beyond(rest) => search.step_out(rest)?,
             }
         }
-        let top = search.best.filter(|top| top.height.is_within(TIED[1]) || !program.sampled().is_empty());
-        let Top { height, at } = top.ok_or_else(|| search.refusal("it is lost in rounding errors"))?;
+        let top = search
+            .best
+            .filter(|top| top.height.is_within(TIED[1]) || !program.sampled().is_empty());
+        let Top { height, at } =
+            top.ok_or_else(|| search.refusal("it is lost in rounding errors"))?;
         Ok(Extremum { value: height.justified(name)?, at: at.clamp(on.lower(), on.upper()) })
     }
 
@@ -132,12 +135,14 @@ impl Search<'_> {
     }
 
     fn highest(&self, range: Range) -> Extended {
-        let heights = self.signs.iter().map(|&sign| if sign > 0.0 { range.high } else { -range.low });
+        let heights =
+            self.signs.iter().map(|&sign| if sign > 0.0 { range.high } else { -range.low });
         heights.fold(-Extended::INFINITY, Extended::max)
     }
 
     fn height(&self, value: Ball) -> Ball {
-        let mid = if self.signs.len() > 1 { value.mid.abs() } else { value.mid.times(self.signs[0]) };
+        let mid =
+            if self.signs.len() > 1 { value.mid.abs() } else { value.mid.times(self.signs[0]) };
         Ball { mid, ..value }
     }
 
@@ -154,11 +159,16 @@ impl Search<'_> {
             let lead = Extended::of(top.height.mid - best.height.mid);
             let is_tied = lead.abs() <= top.height.radius + best.height.radius;
             match is_tied && top.height.is_within(TIED[0]) == best.height.is_within(TIED[0]) {
-                true if self.program.sampled().is_empty() => (top.at.abs(), -top.at) < (best.at.abs(), -best.at),
+                true if self.program.sampled().is_empty() => {
+                    (top.at.abs(), -top.at) < (best.at.abs(), -best.at)
+                }
                 _ => lead - top.height.radius + best.height.radius > Extended::ZERO,
             }
         };
-        if top.height.radius.is_finite() && !top.height.is_undefined() && self.best.as_ref().is_none_or(is_better) {
+        if top.height.radius.is_finite()
+            && !top.height.is_undefined()
+            && self.best.as_ref().is_none_or(is_better)
+        {
             self.best = Some(top);
         }
     }
@@ -198,7 +208,9 @@ impl Search<'_> {
         let mut precision = Precision::Double;
         loop {
             if !self.budget.spend(precision) {
-                return Err(self.refusal(&format!("it oscillates too much {}", place(span.ends[0].high))));
+                return Err(
+                    self.refusal(&format!("it oscillates too much {}", place(span.ends[0].high)))
+                );
             }
             let survey = self.program.survey(span, precision)?;
             let inner = &survey.values[1..=ORDER];
@@ -207,10 +219,13 @@ impl Search<'_> {
             }
             let noise = inner.iter().map(|value| value.radius).fold(Extended::ZERO, Extended::max);
             let size = inner.iter().map(|value| value.size()).fold(Extended::ZERO, Extended::max);
-            let is_blurred = noise > size * (f64::EPSILON / 16.0) && noise > f64::MIN_POSITIVE.into();
+            let is_blurred =
+                noise > size * (f64::EPSILON / 16.0) && noise > f64::MIN_POSITIVE.into();
             let is_huge = precision > Precision::Double && noise > f64::MAX.into();
             match self.program.more_than(precision) {
-                Some(higher) if is_blurred && !is_huge && self.is_above_best(self.highest(survey.range)) => {
+                Some(higher)
+                    if is_blurred && !is_huge && self.is_above_best(self.highest(survey.range)) =>
+                {
                     precision = higher
                 }
                 _ => return Ok((survey, noise)),
@@ -227,12 +242,19 @@ impl Search<'_> {
         }
         let heights = survey.values.map(|value| self.height(value));
         let lead = |&i: &usize| heights[i].range().low.or(-Extended::INFINITY);
-        let highest = (1..=ORDER).reduce(|a, b| if lead(&b) > lead(&a) { b } else { a }).unwrap_or(1);
+        let highest =
+            (1..=ORDER).reduce(|a, b| if lead(&b) > lead(&a) { b } else { a }).unwrap_or(1);
         self.consider(Top { height: heights[highest], at: points[highest].high });
-        for end in [0, POINTS - 1].into_iter().filter(|&end| self.is_above_best(lead(&end))).collect::<Vec<_>>() {
+        for end in [0, POINTS - 1]
+            .into_iter()
+            .filter(|&end| self.is_above_best(lead(&end)))
+            .collect::<Vec<_>>()
+        {
             self.consider(Top { height: heights[end], at: span.ends[end.min(1)].high });
         }
-        if self.is_above_best(bound) && let Some(summit) = self.summit(span, &survey, noise)? {
+        if self.is_above_best(bound)
+            && let Some(summit) = self.summit(span, &survey, noise)?
+        {
             bound = bound.min(summit + survey.slack);
         }
         self.regions.push(Region { bound, part: Part::Seen(span, Box::new(survey)) });
@@ -244,7 +266,8 @@ impl Search<'_> {
         for &x in [1, POINTS / 2, ORDER].map(|i| &points[i]) {
             let value = self.program.range_at(x)?;
             let lowest = -self.highest(Range::between(-value.low, -value.high));
-            let is_huge = if self.signs.len() > 1 { value.least() } else { lowest } > f64::MAX.into();
+            let is_huge =
+                if self.signs.len() > 1 { value.least() } else { lowest } > f64::MAX.into();
             if is_huge || !self.program.sampled().is_empty() && !value.width().is_finite() {
                 return Err(self.unbounded(x.high));
             }
@@ -266,7 +289,9 @@ impl Search<'_> {
         // Differences from one value keep their digits on a flat top.
         let base = survey.values[POINTS / 2].mid;
         let known = [0, POINTS - 1].map(|end| {
-            !survey.values[end].is_undefined() && survey.values[end].radius <= noise * MAGNIFICATION + survey.values[end].size() * (f64::EPSILON / 16.0)
+            !survey.values[end].is_undefined()
+                && survey.values[end].radius
+                    <= noise * MAGNIFICATION + survey.values[end].size() * (f64::EPSILON / 16.0)
         });
         let mut rises = survey.values.map(|value| (value.mid - base).high);
         for end in [0, POINTS - 1].into_iter().filter(|&end| !known[end.min(1)]) {
@@ -274,7 +299,8 @@ impl Search<'_> {
         }
         let misfit = REFERENCE.misfit(&rises, known);
         let blur = MAGNIFICATION * noise.to_f64();
-        if !(misfit <= SMOOTH * crate::numerics::real::largest(&rises) + blur) || !blur.is_finite() {
+        if !(misfit <= SMOOTH * crate::numerics::real::largest(&rises) + blur) || !blur.is_finite()
+        {
             return Ok(None);
         }
         // Rounding is left out, since the best value has its own.
@@ -307,7 +333,8 @@ impl Search<'_> {
         let values = self.program.values(&stencil, Precision::Double)?;
         let bend = values[0].mid + values[2].mid - values[1].mid.times(2.0);
         let shift = ((values[0].mid - values[2].mid) / bend).high * step / 2.0;
-        let is_sound = Extended::of(bend).abs() > values[1].radius * 1e4 && shift.abs() < 1e3 * step;
+        let is_sound =
+            Extended::of(bend).abs() > values[1].radius * 1e4 && shift.abs() < 1e3 * step;
         let top = if is_sound { x + shift } else { x };
         // The nearest round number is often the very place, and the value there exact.
         let round = Double::from(if top.high.abs() < step * 1e-6 { 0.0 } else { top.high });
@@ -319,7 +346,11 @@ impl Search<'_> {
         let rest = Approach::within(span);
         let is_short = !span.is_divisible() || span.width() < NEAREST || self.is_at_the_grain(span);
         if is_short {
-            let around = |side: f64| Approach { centre: span.at(Double::ZERO), offset: span.radius().times(side * 1e6), is_outward: false };
+            let around = |side: f64| Approach {
+                centre: span.at(Double::ZERO),
+                offset: span.radius().times(side * 1e6),
+                is_outward: false,
+            };
             return match rest {
                 Some(rest) => self.take_limit(rest),
                 None => self.take_touch(span, survey, around(1.0)),
@@ -330,10 +361,13 @@ impl Search<'_> {
             self.visit(x)?;
         }
         match rest {
-            _ if !breaks.is_empty() => cut_at(span, &breaks).into_iter().for_each(|part| self.push(part)),
+            _ if !breaks.is_empty() => {
+                cut_at(span, &breaks).into_iter().for_each(|part| self.push(part))
+            }
             // Towards 0 there are hundreds of rings, so they are taken ever more at a time.
             Some(rest) if span.width() < 1e-6 && rest.centre == Double::ZERO => {
-                let rings = ((-span.width().log2() / 2.0) as i32).min(rest.rings_left(self.program) + 1);
+                let rings =
+                    ((-span.width().log2() / 2.0) as i32).min(rest.rings_left(self.program) + 1);
                 let next = rest.after(rings.max(1));
                 [rest.until(next), next.span()].into_iter().for_each(|part| self.push(part));
             }
@@ -344,19 +378,24 @@ impl Search<'_> {
 
     /// Whether a span holds too few `f64` for a sampled function to show anything new.
     fn is_at_the_grain(&self, span: Span) -> bool {
-        !self.program.sampled().is_empty() && span.width() < 1e3 * f64::EPSILON * span.ends[0].high.abs()
+        !self.program.sampled().is_empty()
+            && span.width() < 1e3 * f64::EPSILON * span.ends[0].high.abs()
     }
 
     /// A summit in a span too short to cut. If the height changes there by as much as it is from 0,
     /// it touches 0, or comes as near as a bound says.
     fn take_touch(&mut self, span: Span, survey: &Survey, _around: Approach) -> Result<()> {
         let heights = survey.values.map(|value| Extended::of(self.height(value).mid));
-        let [least, most] = [Extended::min, Extended::max].map(|pick| heights.into_iter().fold(heights[1], pick));
+        let [least, most] =
+            [Extended::min, Extended::max].map(|pick| heights.into_iter().fold(heights[1], pick));
         if most.is_negative() && -most <= most - least {
             let height = self.bound_within(span.range(), most.abs());
             self.consider(Top { height, at: span.ends[0].high });
         } else if self.program.sampled().is_empty() && most - least > most.abs() * TIED[1] {
-            return Err(self.refusal(&format!("it changes too fast to be resolved {}", place(span.ends[0].high))));
+            return Err(self.refusal(&format!(
+                "it changes too fast to be resolved {}",
+                place(span.ends[0].high)
+            )));
         }
         Ok(())
     }
@@ -382,17 +421,28 @@ impl Search<'_> {
             // It is out of reach here, and what could be reached has been seen.
             return Ok(());
         }
-        let is_level = Extended::from(crate::numerics::real::largest(&steps)) <= nearest.size() * (TIED[0] * 1e-3) + nearest.radius * 4.0;
+        let is_level = Extended::from(crate::numerics::real::largest(&steps))
+            <= nearest.size() * (TIED[0] * 1e-3) + nearest.radius * 4.0;
         if is_level || steps.iter().all(|&step| step <= 0.0) {
             // A level top lies at its limit, where a point on the way only rounds to it.
-            let is_best = self.best.is_some_and(|best| !self.is_above_best(best.height.range().low) && (best.height.mid - nearest.mid).high.abs() <= TIED[0] * nearest.mid.high.abs() + f64::MIN_POSITIVE);
+            let is_best = self.best.is_some_and(|best| {
+                !self.is_above_best(best.height.range().low)
+                    && (best.height.mid - nearest.mid).high.abs()
+                        <= TIED[0] * nearest.mid.high.abs() + f64::MIN_POSITIVE
+            });
             if is_best && is_level {
                 self.best = Some(Top { height: nearest, at });
             }
             return Ok(());
         }
-        if steps.iter().all(|&step| step > 0.0) && is_growing((last / before).powf(f64::from(RINGS).recip())) {
-            let end = if rest.is_outward || rest.centre.low != 0.0 { None } else { Some(self.visit(rest.centre)?) };
+        if steps.iter().all(|&step| step > 0.0)
+            && is_growing((last / before).powf(f64::from(RINGS).recip()))
+        {
+            let end = if rest.is_outward || rest.centre.low != 0.0 {
+                None
+            } else {
+                Some(self.visit(rest.centre)?)
+            };
             let is_finite = end.is_some_and(|end| end.is_within(TIED[1]) && end.mid >= nearest.mid);
             return if is_finite { Ok(()) } else { Err(self.unbounded(at)) };
         }
@@ -401,10 +451,19 @@ impl Search<'_> {
         let near = (height.radius * 1e3).max(nearest.size() * 1e-20);
         let height = match height.is_within(TIED[1]) && height.size() > near {
             true => height,
-            false if height.size() <= near && near < nearest.size() * 1e-4 => {
-                self.bound_within(if rest.is_outward { Range::between(rest.edge().high, at) } else { rest.span().range().widened() }, near)
-            }
-            false if self.is_above_best(height.range().high + height.radius * 1e6 + Extended::from(last.abs()) * 1e6) => {
+            false if height.size() <= near && near < nearest.size() * 1e-4 => self.bound_within(
+                if rest.is_outward {
+                    Range::between(rest.edge().high, at)
+                } else {
+                    rest.span().range().widened()
+                },
+                near,
+            ),
+            false
+                if self.is_above_best(
+                    height.range().high + height.radius * 1e6 + Extended::from(last.abs()) * 1e6,
+                ) =>
+            {
                 return Err(self.refusal(&format!("it does not settle to a limit {}", place(at))));
             }
             false => return Ok(()),

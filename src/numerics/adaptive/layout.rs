@@ -175,7 +175,8 @@ pub fn halves(span: Span) -> [Span; 2] {
     let (near, far) = (lower.abs().min(upper.abs()).max(1.0), lower.abs().max(upper.abs()));
     if far > WIDE * near {
         // Away from 0, the middle is no round number either.
-        return span.split((1.0137 * near.sqrt() * far.sqrt()).copysign(lower + upper).into(), false);
+        return span
+            .split((1.0137 * near.sqrt() * far.sqrt()).copysign(lower + upper).into(), false);
     }
     match Approach::within(span) {
         Some(approach) => span.split(approach.after(1).edge(), false),

@@ -87,15 +87,22 @@ impl Names {
 
     fn unresolved(self, fault: &str, x: f64) -> Error {
         let Self { function, integral } = self;
-        Error::Inaccurate(format!("{integral} cannot be found accurately: {function} {fault} {}", place(x)))
+        Error::Inaccurate(format!(
+            "{integral} cannot be found accurately: {function} {fault} {}",
+            place(x)
+        ))
     }
 
     fn diverges(self, rest: Approach) -> Error {
         let Self { function, integral } = self;
         let place = place(rest.limit());
         Error::Invalid(match rest.is_outward {
-            true => format!("{integral} diverges: {function} does not decay faster than 1/x {place}"),
-            false => format!("{integral} diverges: {function} grows too fast {place} to be integrable"),
+            true => {
+                format!("{integral} diverges: {function} does not decay faster than 1/x {place}")
+            }
+            false => {
+                format!("{integral} diverges: {function} grows too fast {place} to be integrable")
+            }
         })
     }
 }

@@ -55,12 +55,20 @@ impl<T: Real> Factors<'_, T> {
         for k in 0..self.count {
             T::vectorised(
                 #[inline(always)]
-                || largest.iter_mut().zip(&values[k]).for_each(|(most, q)| *most = most.larger(q.abs())),
+                || {
+                    largest
+                        .iter_mut()
+                        .zip(&values[k])
+                        .for_each(|(most, q)| *most = most.larger(q.abs()))
+                },
             );
             sums.push(dot(&values[k], &mids));
         }
         let unit = Extended::power_of_two(-i64::from(T::BITS)) * self.roundings;
-        let errors = terms.iter().zip(largest).map(|(term, q)| (term.radius + term.size() * unit) * Extended::of(q));
+        let errors = terms
+            .iter()
+            .zip(largest)
+            .map(|(term, q)| (term.radius + term.size() * unit) * Extended::of(q));
         let radius = errors.fold(Extended::ZERO, |sum, error| sum + error).or(Extended::INFINITY);
         Ok(sums.into_iter().map(|mid| Ball { mid, radius }).collect())
     }
@@ -80,15 +88,18 @@ impl<T: Real> Summation<'_, T> {
         let mut points: Vec<T> = rule.iter().map(|&(t, _)| a + radius * (t + T::ONE)).collect();
         let values = self.program.balls(&points)?;
         // The rounding of a point moves the value by its slope.
-        let step = Extended::of(a.abs().larger(b.abs())) * Extended::power_of_two(-i64::from(T::BITS));
+        let step =
+            Extended::of(a.abs().larger(b.abs())) * Extended::power_of_two(-i64::from(T::BITS));
         let term = |(i, &(_, weight)): (usize, &(T, T))| {
-            let (weight, rise) = (weight * radius.abs(), values[i].mid - values[i.saturating_sub(1)].mid);
+            let (weight, rise) =
+                (weight * radius.abs(), values[i].mid - values[i.saturating_sub(1)].mid);
             let error = values[i].radius * Extended::of(weight) + Extended::of(rise).abs() * step;
             Ball { mid: values[i].mid * weight, radius: error }
         };
         let mut terms: Vec<Ball<T>> = rule.iter().enumerate().map(term).collect();
         // Where the function has underflowed, the factors may overflow.
-        let mut is_kept = terms.iter().map(|term| term.mid != T::ZERO || term.radius > f64::MIN_POSITIVE.into());
+        let mut is_kept =
+            terms.iter().map(|term| term.mid != T::ZERO || term.radius > f64::MIN_POSITIVE.into());
         points.retain(|_| is_kept.next() == Some(true));
         terms.retain(|term| term.mid != T::ZERO || term.radius > f64::MIN_POSITIVE.into());
         match points.is_empty() {
@@ -101,7 +112,11 @@ impl<T: Real> Summation<'_, T> {
         let is_tiny = (ends[1] - ends[0]).to_f64().abs() < self.factors.tiny;
         let [first, second] = self.orders[usize::from(!is_tiny)];
         let mut sums = self.by_rule(second, ends)?;
-        for (sum, lesser) in sums.iter_mut().zip(if first < second { self.by_rule(first, ends)? } else { Vec::new() }) {
+        for (sum, lesser) in sums.iter_mut().zip(if first < second {
+            self.by_rule(first, ends)?
+        } else {
+            Vec::new()
+        }) {
             sum.radius = sum.radius + Extended::of(sum.mid - lesser.mid).abs();
         }
         Ok(sums)
@@ -129,14 +144,25 @@ impl<T: Real> Summation<'_, T> {
     fn lumped(&self, panel: &Panel, rest: Approach) -> Result<Vec<Ball<T>>> {
         let term = Ball { mid: T::from_double(panel.integral), radius: panel.error().into() };
         let at = |x: Double| self.factors.sums(&[T::from_double(x)], &[term]);
-        let varied = |(near, far): (Ball<T>, Ball<T>)| Ball { radius: near.radius + Extended::of(near.mid - far.mid).abs(), ..near };
-        Ok(at(if rest.is_outward { rest.edge() } else { rest.centre })?.into_iter().zip(at(rest.edge())?).map(varied).collect())
+        let varied = |(near, far): (Ball<T>, Ball<T>)| Ball {
+            radius: near.radius + Extended::of(near.mid - far.mid).abs(),
+            ..near
+        };
+        Ok(at(if rest.is_outward { rest.edge() } else { rest.centre })?
+            .into_iter()
+            .zip(at(rest.edge())?)
+            .map(varied)
+            .collect())
     }
 }
 
 impl Partition {
     /// ∫ f·q dx for each of the `factors` q. The partition is refined as far as that needs.
-    pub fn moments<T: Real>(&mut self, program: &Program, factors: &Factors<T>) -> Result<Vec<Ball<T>>> {
+    pub fn moments<T: Real>(
+        &mut self,
+        program: &Program,
+        factors: &Factors<T>,
+    ) -> Result<Vec<Ball<T>>> {
         let is_sampled = !program.sampled().is_empty();
         let size = self.weighed_size(program, factors.emphasis);
         let bits = if is_sampled { 60 } else { i64::from(T::BITS) };
@@ -144,36 +170,52 @@ impl Partition {
         self.refine_to(program, factors.emphasis, target)?;
         let digits = (size.log10() - target.log10()).max(0.0) + DIGITS_PER_RING;
         let exact = program.piecewise_degree().map_or(f64::INFINITY, |degree| degree / 2.0 + 2.0);
-        let base = [1.0, SECOND_RULE].map(|factor| (factor * digits / DIGITS_PER_POINT).min(exact) as usize);
+        let base = [1.0, SECOND_RULE]
+            .map(|factor| (factor * digits / DIGITS_PER_POINT).min(exact) as usize);
         let orders = [base, base.map(|order| order + factors.degree / 2)];
         let rings = (digits / DIGITS_PER_RING) as i32 + RINGS;
         let summation = Summation { program, factors, orders, rings };
         let refiner = self.refiner(program, factors.emphasis);
         let counts = |panel: &Panel| refiner.size(panel) > target;
-        let spans = self.panels().iter().filter(|panel| counts(panel)).map(|panel| match panel.kind {
-            Kind::Extrapolated(..) => f64::from(rings),
-            _ => 1.0,
-        });
+        let spans =
+            self.panels().iter().filter(|panel| counts(panel)).map(|panel| match panel.kind {
+                Kind::Extrapolated(..) => f64::from(rings),
+                _ => 1.0,
+            });
         let per_point = program.operations::<T>() + 4.0 * factors.count as f64;
-        if T::UNBOUNDED && spans.sum::<f64>() * (orders[1][0] + orders[1][1]) as f64 * per_point * T::COST > MOST_WORK {
+        if T::UNBOUNDED
+            && spans.sum::<f64>() * (orders[1][0] + orders[1][1]) as f64 * per_point * T::COST
+                > MOST_WORK
+        {
             return Err(Error::Limit("the integrals need more digits than can be carried".into()));
         }
         let (mut totals, mut rest) = (vec![Ball::exact(T::ZERO); factors.count], 0.0);
         for panel in self.panels() {
             let (sums, error) = match panel.kind {
-                Kind::Extrapolated(rest, _) if T::UNBOUNDED && rest.centre.low == 0.0 && counts(panel) => {
+                Kind::Extrapolated(rest, _)
+                    if T::UNBOUNDED && rest.centre.low == 0.0 && counts(panel) =>
+                {
                     (summation.extrapolated(rest)?, Extended::ZERO)
                 }
-                Kind::Extrapolated(rest, _) if counts(panel) => (summation.lumped(panel, rest)?, Extended::ZERO),
+                Kind::Extrapolated(rest, _) if counts(panel) => {
+                    (summation.lumped(panel, rest)?, Extended::ZERO)
+                }
                 Kind::Sampled(_) if counts(panel) => {
-                    let inexact = (0..2).filter(|&side| panel.span.anchored[side] && panel.span.ends[side].low != 0.0);
-                    let located: f64 = inexact.map(|side| LOCATED * panel.span.ends[side].high.abs()).sum();
+                    let inexact = (0..2).filter(|&side| {
+                        panel.span.anchored[side] && panel.span.ends[side].low != 0.0
+                    });
+                    let located: f64 =
+                        inexact.map(|side| LOCATED * panel.span.ends[side].high.abs()).sum();
                     let ends = panel.span.ends.map(T::from_double);
                     (summation.between(ends)?, panel.slack + panel.height * located)
                 }
                 _ => (Vec::new(), Extended::from(panel.size + panel.error())),
             };
-            rest += if matches!(panel.kind, Kind::Faded(_)) { error.to_f64() } else { refiner.weighed(panel, error) };
+            rest += if matches!(panel.kind, Kind::Faded(_)) {
+                error.to_f64()
+            } else {
+                refiner.weighed(panel, error)
+            };
             for (total, sum) in totals.iter_mut().zip(sums) {
                 *total = Ball { mid: total.mid + sum.mid, radius: total.radius + sum.radius };
             }

@@ -78,7 +78,8 @@ impl Panel {
         let known = ends.map(|end| {
             !end.is_undefined() && end.radius <= (end.size() * f64::EPSILON).max(allowed.into())
         });
-        let values = survey.values.map(|ball| if ball.is_undefined() { 0.0 } else { ball.mid.high });
+        let values =
+            survey.values.map(|ball| if ball.is_undefined() { 0.0 } else { ball.mid.high });
         panel.misfit = REFERENCE.misfit(&values.map(|value| value * radius.high), known);
         panel
     }
@@ -111,6 +112,7 @@ impl Panel {
     /// Each Gauss point with its weight and the function's value.
     pub fn nodes(&self) -> impl Iterator<Item = (Double, f64, f64)> {
         let (points, radius) = (self.span.points(), self.span.radius().high);
-        (1..=ORDER).map(move |i| (points[i], REFERENCE.weights[i].high * radius, self.values[i - 1]))
+        (1..=ORDER)
+            .map(move |i| (points[i], REFERENCE.weights[i].high * radius, self.values[i - 1]))
     }
 }

@@ -48,7 +48,11 @@ impl Partition {
         Ok(partition)
     }
 
-    pub(super) fn refiner<'a>(&self, program: &'a Program, emphasis: Option<Emphasis<'a>>) -> Refiner<'a> {
+    pub(super) fn refiner<'a>(
+        &self,
+        program: &'a Program,
+        emphasis: Option<Emphasis<'a>>,
+    ) -> Refiner<'a> {
         let budget = Budget::new(program);
         Refiner { program, on: self.on, names: self.names, emphasis, negligible: 0.0, budget }
     }
@@ -67,7 +71,12 @@ impl Partition {
     }
 
     /// Improves panels until none has an error above `negligible`.
-    pub(super) fn refine_to(&mut self, program: &Program, emphasis: Option<Emphasis>, negligible: f64) -> Result<()> {
+    pub(super) fn refine_to(
+        &mut self,
+        program: &Program,
+        emphasis: Option<Emphasis>,
+        negligible: f64,
+    ) -> Result<()> {
         self.improve(self.refiner(program, emphasis), |_, _| negligible)
     }
 
@@ -78,7 +87,11 @@ impl Partition {
     }
 
     /// `negligible` is a function of the integral so far, and of that of the absolute value.
-    fn improve(&mut self, mut refiner: Refiner, negligible: impl Fn(f64, f64) -> f64) -> Result<()> {
+    fn improve(
+        &mut self,
+        mut refiner: Refiner,
+        negligible: impl Fn(f64, f64) -> f64,
+    ) -> Result<()> {
         let weigh = |refiner: &Refiner, panel: Panel| Weighed {
             size: refiner.size(&panel),
             gain: refiner.gain(&panel),
@@ -89,7 +102,8 @@ impl Partition {
             Kind::Faded(rest) => approach::open(rest),
             _ => panel.clone(),
         };
-        let mut list: Vec<_> = self.panels.iter().map(|panel| weigh(&refiner, reopen(panel))).collect();
+        let mut list: Vec<_> =
+            self.panels.iter().map(|panel| weigh(&refiner, reopen(panel))).collect();
         loop {
             let sum = list.iter().map(|item| item.panel.integral.high).sum();
             refiner.negligible = negligible(sum, list.iter().map(|item| item.size).sum());
@@ -137,7 +151,8 @@ impl Partition {
             // A finite end that was sampled all the way is no loss.
             let ends = [self.on.lower(), self.on.upper()];
             let inside = ends.iter().all(|end| (x.high - end).abs() > 10.0 * weight);
-            let log = value.abs().ln() + (TAIL * (x - heaviest).high.abs()).ln() + emphasis(&[x])[0];
+            let log =
+                value.abs().ln() + (TAIL * (x - heaviest).high.abs()).ln() + emphasis(&[x])[0];
             inside && (log > (LOST * total).ln() || !total.is_finite())
         };
         let last = nodes.array_windows().filter(is_last).map(|triple| triple[1]);
@@ -146,7 +161,12 @@ impl Partition {
 
     /// Points and weights that integrate the function times any polynomial of this `degree`. On a
     /// panel shorter than `tiny`, such a polynomial is taken to be nearly constant.
-    pub fn discretise(&self, program: &Program, degree: usize, tiny: f64) -> Result<Vec<(Double, f64)>> {
+    pub fn discretise(
+        &self,
+        program: &Program,
+        degree: usize,
+        tiny: f64,
+    ) -> Result<Vec<(Double, f64)>> {
         let gauss = |family, n| Scheme::Gauss(family).rule(n, Interval::STANDARD);
         let rule = gauss(Family::Legendre, ORDER + degree / 2)?;
         let mut atoms = Vec::new();
@@ -157,7 +177,8 @@ impl Partition {
             let radius = panel.span.radius().high;
             match panel.kind {
                 Kind::Extrapolated(rest, power) if !rest.is_outward => {
-                    let [beta, alpha] = panel.span.anchored.map(|is_pole| f64::from(is_pole) * power);
+                    let [beta, alpha] =
+                        panel.span.anchored.map(|is_pole| f64::from(is_pole) * power);
                     let rule = gauss(Family::Jacobi { alpha, beta }, 4)?;
                     let factor = panel.integral.high / rule.w.iter().sum::<f64>();
                     atoms.extend(points(&rule).into_iter().zip(rule.w.iter().map(|w| w * factor)));
@@ -165,7 +186,8 @@ impl Partition {
                 Kind::Sampled(precision) if radius >= tiny => {
                     let points = points(&rule);
                     let values = program.values(&points, precision)?;
-                    let weights = values.iter().zip(&rule.w).map(|(f, w)| f.mid.high * (w * radius));
+                    let weights =
+                        values.iter().zip(&rule.w).map(|(f, w)| f.mid.high * (w * radius));
                     atoms.extend(points.iter().copied().zip(weights));
                 }
                 Kind::Sampled(_) if radius >= 1e-8 * tiny => {

@@ -43,7 +43,9 @@ impl Refiner<'_> {
 
     /// ∫|f| over a panel, under the emphasis. Logarithms keep the factors in range.
     pub fn size(&self, panel: &Panel) -> f64 {
-        let (Some(emphasis), Kind::Sampled(_)) = (self.emphasis, panel.kind) else { return panel.size };
+        let (Some(emphasis), Kind::Sampled(_)) = (self.emphasis, panel.kind) else {
+            return panel.size;
+        };
         let (points, sizes): (Vec<_>, Vec<_>) =
             panel.nodes().map(|(x, weight, value)| (x, weight * value.abs())).unzip();
         sizes.iter().zip(emphasis(&points)).map(|(size, log)| (size.ln() + log).exp()).sum()

@@ -23,7 +23,11 @@ impl Partition {
 
     /// The integral, to 10 digits or more. That of a sampled function may have fewer. `vanishes`
     /// is asked whether an integral that cancels is known to be 0.
-    pub fn integral(mut self, program: &Program, vanishes: impl FnOnce() -> Result<bool>) -> Result<Ball> {
+    pub fn integral(
+        mut self,
+        program: &Program,
+        vanishes: impl FnOnce() -> Result<bool>,
+    ) -> Result<Ball> {
         let (mut sum, size) = (self.sum(), self.weighed_size(program, None));
         if !size.is_finite() {
             return Err(Error::Overflow(self.names.integral.into()));
@@ -45,8 +49,13 @@ impl Partition {
         }
         let noise: f64 = self.panels().iter().map(|panel| panel.noise).sum();
         // The rounding of a sampled function may leave its integral any error, but nothing else may.
-        let is_all_it_has = is_sampled && sum.radius <= (ERRORS[1] * size + NOISE_MARGIN * noise).into();
-        if sum.is_within(ERRORS[1]) || is_all_it_has { Ok(sum) } else { Err(self.refusal(sum, size)) }
+        let is_all_it_has =
+            is_sampled && sum.radius <= (ERRORS[1] * size + NOISE_MARGIN * noise).into();
+        if sum.is_within(ERRORS[1]) || is_all_it_has {
+            Ok(sum)
+        } else {
+            Err(self.refusal(sum, size))
+        }
     }
 
     fn summed_again<T: Real>(&mut self, program: &Program) -> Result<Ball> {
@@ -59,7 +68,9 @@ impl Partition {
             Some(Panel { kind: Kind::Extrapolated(rest, _), .. }) => {
                 self.names.unresolved("converges too slowly to settle", rest.limit())
             }
-            Some(panel) => self.names.unresolved("is lost in rounding errors", panel.span.ends[0].high),
+            Some(panel) => {
+                self.names.unresolved("is lost in rounding errors", panel.span.ends[0].high)
+            }
             None => Error::Inaccurate(format!(
                 "{} cancels until too few digits are left: it is within {} of 0",
                 self.names.integral,

@@ -2,9 +2,9 @@
 
 use std::f64::consts::PI;
 
+use super::ordered;
 use super::{DesignProblem, Sites};
 use crate::number;
-use super::ordered;
 use crate::numerics::{Error, Function, Interval, Landmarks, Map, Result, minimum};
 
 /// The step of a finite difference, in radii.

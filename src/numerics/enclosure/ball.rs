@@ -1,12 +1,12 @@
 //! A program's values at points, each with a bound on its rounding error, in any precision.
 
+use super::Extended;
 use super::program::{Op, Program, Slot};
 use super::range::{Range, Rounding};
-use super::Extended;
 use crate::number;
-use crate::numerics::{Error, Result};
 use crate::numerics::monitor::checkpoint;
 use crate::numerics::real::{Double, Real, Wide, series};
+use crate::numerics::{Error, Result};
 
 /// The roundings by which an elementary function may be off, in double-double and in wider numbers.
 /// The wider ones halve their argument 8 times more than needed, and double the error as often.
@@ -138,8 +138,16 @@ impl<T: Real> Ball<T> {
             let part = Extended::of(rest);
             (rest, mid) = (rest - part.to_real(), mid + part.to_real());
         }
-        let rounding = if U::BITS < T::BITS { self.size() * Extended::power_of_two(-i64::from(U::BITS)) } else { Extended::ZERO };
-        let lost = if !U::UNBOUNDED && self.size() < DOUBLE_RANGE[0].into() { self.size().min(1e-320.into()) } else { Extended::ZERO };
+        let rounding = if U::BITS < T::BITS {
+            self.size() * Extended::power_of_two(-i64::from(U::BITS))
+        } else {
+            Extended::ZERO
+        };
+        let lost = if !U::UNBOUNDED && self.size() < DOUBLE_RANGE[0].into() {
+            self.size().min(1e-320.into())
+        } else {
+            Extended::ZERO
+        };
         Ball { mid, radius: self.radius + Extended::of(rest).abs() + rounding + lost }
     }
 
@@ -166,7 +174,9 @@ impl Ball {
         let cut = (digits >= 1.0).then(|| number::rounded(self.mid.high, digits as usize));
         cut.and_then(|text| text.parse().ok()).ok_or_else(|| {
             let bound = number::rounded(self.range().most().to_f64(), 1);
-            Error::Inaccurate(format!("no digit of {name} is left after rounding: it is within {bound} of 0"))
+            Error::Inaccurate(format!(
+                "no digit of {name} is left after rounding: it is within {bound} of 0"
+            ))
         })
     }
 }
@@ -249,7 +259,9 @@ impl Program<'_> {
             Op::Multiply => (u * b.mid, 2.0, 0.0),
             Op::Divide => (u / b.mid, 4.0, 0.0),
             Op::Power(2.0) => (u * u, 2.0, 0.0),
-            Op::Log | Op::Power(_) if u <= T::ZERO && !matches!(op, Op::Power(k) if k.fract() == 0.0) => {
+            Op::Log | Op::Power(_)
+                if u <= T::ZERO && !matches!(op, Op::Power(k) if k.fract() == 0.0) =>
+            {
                 let is_outside = u < T::ZERO && a.has_sign();
                 return if is_outside { Ball::number(f64::NAN) } else { Ball::over(image(a)) };
             }
@@ -301,7 +313,12 @@ impl Program<'_> {
     }
 
     /// The results of the operation in `slot`. `earlier` has those of each slot before it, in turn.
-    pub(super) fn advance<T: Real>(&self, slot: Slot, n: usize, earlier: &mut Vec<Ball<T>>) -> Result<()> {
+    pub(super) fn advance<T: Real>(
+        &self,
+        slot: Slot,
+        n: usize,
+        earlier: &mut Vec<Ball<T>>,
+    ) -> Result<()> {
         let instruction = self.instructions[slot];
         let [a, b, c] = instruction.slots.map(|slot| slot * n);
         match instruction.op {
@@ -330,7 +347,9 @@ impl Program<'_> {
                     for i in 0..n {
                         let arguments = [earlier[a + i], earlier[b + i], earlier[c + i]];
                         let is_repeat = i > 0
-                            && [a, b, c][..count].iter().all(|&s| earlier[s + i] == earlier[s + i - 1]);
+                            && [a, b, c][..count]
+                                .iter()
+                                .all(|&s| earlier[s + i] == earlier[s + i - 1]);
                         earlier.push(match is_repeat {
                             true => earlier[earlier.len() - 1],
                             false => self.apply(op, arguments),

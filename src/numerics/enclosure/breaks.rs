@@ -102,7 +102,8 @@ impl Search<'_> {
             if a.y.abs().max(c.y.abs()) < b.y.abs() * (1.0 + flat) {
                 return Ok(None);
             }
-            let (same_side, other_side) = if new.x < b.x { (&mut a, &mut c) } else { (&mut c, &mut a) };
+            let (same_side, other_side) =
+                if new.x < b.x { (&mut a, &mut c) } else { (&mut c, &mut a) };
             match new.y.abs() < b.y.abs() {
                 true => *other_side = std::mem::replace(&mut b, new),
                 false => *same_side = new,
@@ -117,7 +118,8 @@ impl Search<'_> {
         let is_sampled = matches!(op, Op::Sampled(_));
         for i in (0..POINTS - 1).filter(|_| !is_sampled) {
             let (low, high) = (heights[i].min(heights[i + 1]), heights[i].max(heights[i + 1]));
-            let passed = if matches!(op, Op::Floor | Op::Gamma) { low.midpoint(high).round() } else { 0.0 };
+            let passed =
+                if matches!(op, Op::Floor | Op::Gamma) { low.midpoint(high).round() } else { 0.0 };
             if low < passed && passed <= high {
                 breaks.extend(self.crossing([points[i], points[i + 1]], level + passed)?);
             }
@@ -155,7 +157,12 @@ impl Program<'_> {
         self.breaks_of(span, survey, Op::may_be_singular)
     }
 
-    fn breaks_of(&self, span: Span, survey: &Survey, counts: fn(Op) -> bool) -> Result<Vec<Double>> {
+    fn breaks_of(
+        &self,
+        span: Span,
+        survey: &Survey,
+        counts: fn(Op) -> bool,
+    ) -> Result<Vec<Double>> {
         let points = span.points();
         for suspect in survey.suspects.iter().filter(|suspect| counts(suspect.op)) {
             let mut breaks = Search { program: self, suspect }.breaks(&points)?;
@@ -181,10 +188,15 @@ impl Program<'_> {
         for roundings in [0.0, -4.0, 4.0] {
             let moved = |i: usize| points[i] + points[i].abs() * (roundings * f64::EPSILON).into();
             let trials: Vec<T> = open.iter().map(|&i| moved(i)).collect();
-            let values = self.values(&trials.iter().map(|x| x.to_double()).collect::<Vec<_>>(), super::Precision::Double)?;
+            let values = self.values(
+                &trials.iter().map(|x| x.to_double()).collect::<Vec<_>>(),
+                super::Precision::Double,
+            )?;
             let mut outcomes = trials.into_iter().zip(values);
             open.retain(|&i| match outcomes.next() {
-                Some((x, value)) if (value.mid.high - called[i]).abs() + value.radius.to_f64() <= tolerance => {
+                Some((x, value))
+                    if (value.mid.high - called[i]).abs() + value.radius.to_f64() <= tolerance =>
+                {
                     points[i] = x;
                     false
                 }

@@ -168,7 +168,8 @@ impl Add for Extended {
         }
         let shrink = [LEAST_FRACTION, LEAST_FRACTION * LEAST_FRACTION];
         let factor = shrink.get((high.blocks - low.blocks) as usize - 1);
-        let part = if low.is_finite() { low.fraction * factor.unwrap_or(&0.0) } else { low.fraction };
+        let part =
+            if low.is_finite() { low.fraction * factor.unwrap_or(&0.0) } else { low.fraction };
         Self::new(high.fraction + part, high.blocks)
     }
 }
@@ -236,7 +237,9 @@ mod tests {
     fn arithmetic_goes_on_past_the_range_of_f64() {
         let [huge, tiny] = [2500.0, -2501.0].map(|power| Extended::from(power).exp());
         assert!(((huge * tiny).to_f64() - (-1.0_f64).exp()).abs() < 1e-12);
-        assert!(Extended::ZERO < tiny && tiny < Extended::from(1e-320) && huge < Extended::INFINITY);
+        assert!(
+            Extended::ZERO < tiny && tiny < Extended::from(1e-320) && huge < Extended::INFINITY
+        );
         assert_eq!((huge + tiny - huge, (tiny + Extended::ONE).to_f64()), (Extended::ZERO, 1.0));
         assert!((Extended::from(1e300).pow(10.0).ln() - 3000.0 * 10f64.ln()).abs() < 1e-9);
         assert_eq!((Extended::from(3e-200) + Extended::from(1e-200)).to_f64(), 3e-200 + 1e-200);

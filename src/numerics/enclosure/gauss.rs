@@ -31,7 +31,8 @@ pub struct Reference {
 pub static REFERENCE: LazyLock<Reference> = LazyLock::new(|| {
     let rule = rule::<Double>(ORDER).expect("a small rule is within every limit");
     let inner = |i: usize| rule.get(i.wrapping_sub(1)).copied();
-    let points = std::array::from_fn(|i| inner(i).map_or((2.0 * f64::from(i > 0) - 1.0).into(), |n| n.0));
+    let points =
+        std::array::from_fn(|i| inner(i).map_or((2.0 * f64::from(i > 0) - 1.0).into(), |n| n.0));
     let weights: [Double; POINTS] = std::array::from_fn(|i| inner(i).map_or(Double::ZERO, |n| n.1));
     let barycentric: [f64; POINTS] = std::array::from_fn(|i| {
         inner(i).map_or(0.0, |(t, _): (Double, _)| legendre(t, ORDER).1.recip().high)
@@ -42,7 +43,8 @@ pub static REFERENCE: LazyLock<Reference> = LazyLock::new(|| {
         std::array::from_fn(|i| inner(i).map_or(0.0, term))
     };
     let miss = |end: usize| {
-        let term = |i: usize| inner(i).map_or(0.0, |_| barycentric[i] / (points[end] - points[i]).high);
+        let term =
+            |i: usize| inner(i).map_or(0.0, |_| barycentric[i] / (points[end] - points[i]).high);
         let total: f64 = (0..POINTS).map(term).sum();
         // An end's error is several times that of the coefficients.
         std::array::from_fn(|i| (term(i) / total - f64::from(i == end)) / 8.0)
@@ -62,7 +64,8 @@ pub fn rule<T: Real>(n: usize) -> Result<Arc<Vec<(T, T)>>> {
     const KEPT: usize = 24;
     static RULES: Mutex<Vec<(usize, Arc<dyn Any + Send + Sync>)>> = Mutex::new(Vec::new());
     let rules = || RULES.lock().unwrap_or_else(PoisonError::into_inner);
-    let known = rules().iter().filter(|rule| rule.0 == n).find_map(|rule| rule.1.clone().downcast().ok());
+    let known =
+        rules().iter().filter(|rule| rule.0 == n).find_map(|rule| rule.1.clone().downcast().ok());
     if let Some(rule) = known {
         return Ok(rule);
     }
@@ -97,7 +100,8 @@ fn legendre<T: Real>(t: T, n: usize) -> (T, T) {
         factorial *= (k + 1.0).into();
         if k % 16.0 == 15.0 {
             let power = -factorial.exponent();
-            [below, current, factorial] = [below, current, factorial].map(|part| part.scaled(power));
+            [below, current, factorial] =
+                [below, current, factorial].map(|part| part.scaled(power));
         }
     }
     let n = T::from(n as f64);
@@ -107,7 +111,8 @@ fn legendre<T: Real>(t: T, n: usize) -> (T, T) {
 impl Reference {
     /// How far the values are from those of a polynomial of low degree. An end counts if `known`.
     pub fn misfit(&self, values: &[f64; POINTS], known: [bool; 2]) -> f64 {
-        let residual = |row: &[f64; POINTS]| row.iter().zip(values).map(|(a, b)| a * b).sum::<f64>();
+        let residual =
+            |row: &[f64; POINTS]| row.iter().zip(values).map(|(a, b)| a * b).sum::<f64>();
         let counted = self.residuals.iter().zip([true; 4].into_iter().chain(known));
         counted.filter(|row| row.1).fold(0.0, |most, row| residual(row.0).abs().max(most))
     }
@@ -159,7 +164,10 @@ impl Reference {
                 let excess = sag - (b - a).abs();
                 if excess > 0.0 { excess * (excess / (4.0 * sag)) } else { 0.0 }
             };
-            [a.min(b) - overshoot(near[0].max(near[1])), a.max(b) + overshoot(-near[0].min(near[1]))]
+            [
+                a.min(b) - overshoot(near[0].max(near[1])),
+                a.max(b) + overshoot(-near[0].min(near[1])),
+            ]
         })
     }
 }

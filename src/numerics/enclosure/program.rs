@@ -42,7 +42,8 @@ pub enum Op {
 impl Op {
     /// Whether it has a pole, or an edge of its domain, where its last argument is 0.
     pub fn may_be_singular(self) -> bool {
-        matches!(self, Self::Power(k) if k < 0.0 || k.fract() != 0.0) || matches!(self, Self::Divide | Self::Log)
+        matches!(self, Self::Power(k) if k < 0.0 || k.fract() != 0.0)
+            || matches!(self, Self::Divide | Self::Log)
     }
 }
 
@@ -104,7 +105,9 @@ impl<'a> Program<'a> {
 
     /// Leaves out a last `abs`, and tells whether there was one.
     pub fn strip_abs(&mut self) -> bool {
-        let Instruction { op: Op::Abs, slots } = self.instructions[self.result] else { return false };
+        let Instruction { op: Op::Abs, slots } = self.instructions[self.result] else {
+            return false;
+        };
         self.result = slots[0];
         true
     }
@@ -232,7 +235,8 @@ impl<'a> Program<'a> {
             }
             Sinh | Cosh => {
                 let [rising, falling] = [u, opposite(self)].map(|part| self.unary(Exp, part));
-                let twice = self.binary(if function == Sinh { Subtract } else { Add }, rising, falling);
+                let twice =
+                    self.binary(if function == Sinh { Subtract } else { Add }, rising, falling);
                 (Multiply, [twice, self.constant(0.5)])
             }
             // asin u = 2 atan(u/(1 + √(1 − u²))).

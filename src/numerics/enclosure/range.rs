@@ -2,8 +2,8 @@
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
-use super::program::{Op, Program};
 use super::Extended;
+use super::program::{Op, Program};
 use crate::numerics::Operator;
 
 /// How far an end moves outwards: the few roundings by which the `f64` functions may be off.
@@ -257,7 +257,8 @@ impl Program<'_> {
             Op::Erf | Op::Erfc => da * (-(a.least() * a.least())).exp() * 2.0,
             Op::Gamma => {
                 let [low, high] = [a.low, a.high].map(Extended::to_f64);
-                let to_pole = if low > 0.0 { low } else { (low - low.floor()).min(low.ceil() - high) };
+                let to_pole =
+                    if low > 0.0 { low } else { (low - low.floor()).min(low.ceil() - high) };
                 let digamma = 2.0 / to_pole.max(0.0) + (2.0 + a.most().to_f64()).ln();
                 da * a.gamma().most() * digamma
             }

@@ -25,7 +25,8 @@ impl Program<'_> {
         let mut degrees = vec![Some(1.0_f64)];
         for instruction in &self.instructions[1..=self.result] {
             let [a, b, c] = instruction.slots.map(|slot| degrees[slot]);
-            let is_constant = instruction.arguments().iter().all(|&slot| degrees[slot] == Some(0.0));
+            let is_constant =
+                instruction.arguments().iter().all(|&slot| degrees[slot] == Some(0.0));
             degrees.push(match instruction.op {
                 _ if is_constant => Some(0.0),
                 Op::Negate | Op::Abs => a,
@@ -51,12 +52,18 @@ impl Program<'_> {
             let signed = |is_odd: bool| if is_odd { Odd } else { Even };
             found.push(match (instruction.op, a, b) {
                 _ if instruction.arguments().iter().all(|&slot| found[slot] == Even) => Even,
-                (Op::Add, Variable, _) if self.constant_in(instruction.slots[1]) == Some(-centre) => Odd,
+                (Op::Add, Variable, _)
+                    if self.constant_in(instruction.slots[1]) == Some(-centre) =>
+                {
+                    Odd
+                }
                 (Op::Add, Odd, Odd) => Odd,
                 (Op::Add, Odd, _) if self.constant_in(instruction.slots[1]) == Some(0.0) => Odd,
                 (Op::Multiply | Op::Divide, Even | Odd, Even | Odd) => signed(a != b),
                 (Op::Negate | Op::Sin | Op::Atan | Op::Tanh | Op::Erf, Odd, _) => Odd,
-                (Op::Abs | Op::Cos | Op::Test(Operator::Equal | Operator::NotEqual), Odd, _) => Even,
+                (Op::Abs | Op::Cos | Op::Test(Operator::Equal | Operator::NotEqual), Odd, _) => {
+                    Even
+                }
                 (Op::Power(k), Odd, _) if k.fract() == 0.0 => signed(k % 2.0 != 0.0),
                 (Op::Select, Even, Odd) if c == Odd => Odd,
                 (Op::Polynomial(index), Odd | Variable, _) => {
@@ -96,7 +103,8 @@ impl Program<'_> {
     /// The smallest size of a constant that is added to something.
     pub fn least_offset(&self) -> f64 {
         let sums = self.instructions.iter().filter(|instruction| instruction.op == Op::Add);
-        let offsets = sums.flat_map(|sum| sum.arguments()).filter_map(|&slot| self.constant_in(slot));
+        let offsets =
+            sums.flat_map(|sum| sum.arguments()).filter_map(|&slot| self.constant_in(slot));
         offsets.map(f64::abs).filter(|&size| size > 0.0).fold(f64::INFINITY, f64::min)
     }
 }

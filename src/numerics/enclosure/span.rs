@@ -51,7 +51,8 @@ impl Span {
             #[inline(always)]
             || REFERENCE.points.map(|t| self.at(t)),
         );
-        let inset = |end: Double| INSET * if end == Double::ZERO { self.width() } else { end.high.abs() };
+        let inset =
+            |end: Double| INSET * if end == Double::ZERO { self.width() } else { end.high.abs() };
         points[0] = self.ends[0] + inset(self.ends[0]);
         points[POINTS - 1] = self.ends[1] + -inset(self.ends[1]);
         points

@@ -64,7 +64,8 @@ impl Scaled {
             true => Extended::of(balls[i].mid),
             false => Extended::of(balls[i].mid - level),
         });
-        let largest = |most: Extended, value: Extended| most.max(value.abs().or(Extended::INFINITY));
+        let largest =
+            |most: Extended, value: Extended| most.max(value.abs().or(Extended::INFINITY));
         let noise = balls[1..=ORDER].iter().map(|ball| ball.radius).fold(Extended::ZERO, largest);
         let inner = mids[1..=ORDER].iter().copied().fold(Extended::ZERO, largest);
         let ends = [0, POINTS - 1];
@@ -85,7 +86,8 @@ impl Scaled {
 
     /// The range of a smooth curve through the values.
     fn range(&self) -> Range {
-        let [low, high] = crate::numerics::extent(REFERENCE.gaps(&self.values).into_iter().flatten());
+        let [low, high] =
+            crate::numerics::extent(REFERENCE.gaps(&self.values).into_iter().flatten());
         Range::between(self.unit * low, self.unit * high)
     }
 
@@ -121,7 +123,9 @@ impl<T: Real> Surveyor<'_, T> {
             Op::Divide => Some(slots[1]),
             Op::Power(k) if k > 0.0 && k.fract() == 0.0 => None,
             Op::Gamma if self.traces[slots[0]].range.low >= Extended::ONE => None,
-            Op::Power(_) | Op::Abs | Op::Log | Op::Gamma | Op::Floor | Op::Test(_) => Some(slots[0]),
+            Op::Power(_) | Op::Abs | Op::Log | Op::Gamma | Op::Floor | Op::Test(_) => {
+                Some(slots[0])
+            }
             _ => None,
         }
     }
@@ -156,7 +160,12 @@ impl<T: Real> Surveyor<'_, T> {
                 return Trace { seen: image, range: image, slack: Extended::ZERO, is_rough: false };
             }
             Op::Negate => {
-                return Trace { seen: Range::between(-a.seen.low, -a.seen.high), range: image, is_rough: false, ..a };
+                return Trace {
+                    seen: Range::between(-a.seen.low, -a.seen.high),
+                    range: image,
+                    is_rough: false,
+                    ..a
+                };
             }
             _ => {}
         }
@@ -245,7 +254,8 @@ impl Program<'_> {
 
     fn survey_in<T: Real>(&self, points: &[Double; POINTS]) -> Result<Survey> {
         let seen = Range::between(points[0].high, points[POINTS - 1].high);
-        let variable = Trace { seen, range: seen.widened(), slack: Extended::ZERO, is_rough: false };
+        let variable =
+            Trace { seen, range: seen.widened(), slack: Extended::ZERO, is_rough: false };
         let mut balls = Vec::with_capacity(POINTS * (self.result + 1));
         balls.extend(points.iter().map(|&x| Ball::exact(T::from_double(x))));
         let mut surveyor = Surveyor { program: self, balls, traces: vec![variable] };

@@ -31,7 +31,10 @@ impl Target {
 
     /// The function in any precision, if it is a formula or a polynomial.
     pub fn precise(function: &Arc<dyn Function>) -> Option<Self> {
-        Program::of(&**function).sampled().is_empty().then(|| Self { function: function.clone(), precise: true })
+        Program::of(&**function)
+            .sampled()
+            .is_empty()
+            .then(|| Self { function: function.clone(), precise: true })
     }
 
     pub fn values<T: Real>(&self, points: &[T]) -> Result<Vec<T>> {
@@ -44,7 +47,11 @@ impl Target {
         let precise = program.balls(&program.beside_jumps(points, &rounded)?)?;
         // Only `f64` can pass through an infinity to a finite value.
         let either = |(precise, rounded): (Ball<T>, f64)| {
-            if precise.is_undefined() || !precise.radius.is_finite() { rounded.into() } else { precise.mid }
+            if precise.is_undefined() || !precise.radius.is_finite() {
+                rounded.into()
+            } else {
+                precise.mid
+            }
         };
         Ok(precise.into_iter().zip(rounded).map(either).collect())
     }

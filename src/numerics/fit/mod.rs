@@ -28,9 +28,7 @@ pub use prediction::Prediction;
 use question::Question;
 use solution::Problem;
 
-use super::{
-    Basis, Error, Family, Function, Interval, Landmarks, Polynomial, Result, cached,
-};
+use super::{Basis, Error, Family, Function, Interval, Landmarks, Polynomial, Result, cached};
 
 /// Coefficients of powers span more than the range of `f64` well before this degree.
 const MAX_DEGREE_IN_POWERS: usize = 1000;

@@ -60,7 +60,9 @@ impl Formula {
 
     /// A copy of a function that can be evaluated with any number of digits.
     pub(super) fn of(function: &dyn Function) -> Option<Self> {
-        let call = |p: &super::Polynomial| Self::new(vec![Step::Apply(Arc::new(p.clone()), Term::Variable)], Term::Step(0));
+        let call = |p: &super::Polynomial| {
+            Self::new(vec![Step::Apply(Arc::new(p.clone()), Term::Variable)], Term::Step(0))
+        };
         let copy = function.as_polynomial().map(call).or_else(|| function.as_formula().cloned());
         copy.filter(|formula| Program::of(formula).sampled().is_empty())
     }

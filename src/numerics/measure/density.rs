@@ -210,8 +210,13 @@ fn decay(program: &Program, end: f64) -> Result<Option<f64>> {
     // Points a factor of 256 apart, up to where a sampled density may overflow.
     let points: Vec<Double> = (1..25).map(|k| 256f64.powi(k).copysign(end).into()).collect();
     let values = program.values(&points, Precision::Double)?;
-    let sound: Vec<_> = values.iter().take_while(|value| value.mid.high > 1e-290 && value.is_within(1e-6)).collect();
-    let Some([a, b, c]) = sound.last_chunk().map(|last| last.map(|value| value.mid.high)) else { return Ok(None) };
+    let sound: Vec<_> = values
+        .iter()
+        .take_while(|value| value.mid.high > 1e-290 && value.is_within(1e-6))
+        .collect();
+    let Some([a, b, c]) = sound.last_chunk().map(|last| last.map(|value| value.mid.high)) else {
+        return Ok(None);
+    };
     let [before, power] = [a / b, b / c].map(|ratio| ratio.log(256.0));
     Ok(((before - power).abs() < 1e-3 * power).then_some(power))
 }

@@ -37,6 +37,8 @@ pub enum Law {
     Arcsine,
     Beta { a: f64, b: f64 },
     Normal { mean: f64, sd: f64 },
+    TruncatedNormal { mean: f64, sd: f64 },
+    Lognormal { mean: f64, sd: f64 },
     Exponential { rate: f64 },
     Density,
     Discrete,
@@ -106,7 +108,7 @@ impl Measure {
     /// The integral of a typed density, and 1 for every other measure.
     pub fn mass(&self) -> Result<f64> {
         match &self.form {
-            Form::Continuous(density, None) => Ok(density.mass()?.high),
+            Form::Continuous(density, None) if self.law == Law::Density => Ok(density.mass()?.high),
             _ => Ok(1.0),
         }
     }

@@ -55,6 +55,23 @@ impl Measure {
         Ok(Self::named(Law::Normal { mean, sd }, Interval::LINE, Family::Hermite, map))
     }
 
+    /// The normal law, given that X is `on` an interval.
+    pub fn truncated_normal(mean: f64, sd: f64, on: Interval) -> Result<Self> {
+        let whole = Self::normal(mean, sd)?;
+        if on == Interval::LINE {
+            return Ok(whole);
+        }
+        let law = Law::TruncatedNormal { mean, sd };
+        Ok(Self { law, ..Self::density(Arc::new(shape(law, on)), on)? })
+    }
+
+    /// The law of e^Y, for a normal Y with this mean and standard deviation.
+    pub fn lognormal(mean: f64, sd: f64) -> Result<Self> {
+        let (law, on) =
+            (Self::normal(mean, sd).map(|_| Law::Lognormal { mean, sd })?, Interval::HALF_LINE);
+        Ok(Self { law, ..Self::density(Arc::new(shape(law, on)), on)? })
+    }
+
     /// The exponential law on [0, ∞).
     pub fn exponential(rate: f64) -> Result<Self> {
         let (map, family) =
@@ -70,7 +87,9 @@ impl Measure {
         let is_exact = match self.law {
             Law::Normal { mean, sd } => return Ok(Some(Basis::monic_hermite(degree, mean, sd))),
             Law::Exponential { rate } => rate.mul_add(map.scale, -1.0) == 0.0,
-            Law::Beta { a, b } => is_mapped && [a, b].iter().all(|&shape| shape - 1.0 + 1.0 == shape),
+            Law::Beta { a, b } => {
+                is_mapped && [a, b].iter().all(|&shape| shape - 1.0 + 1.0 == shape)
+            }
             _ => is_mapped,
         };
         is_exact.then(|| Basis::orthonormal(self, degree)).transpose()
@@ -110,6 +129,10 @@ fn shape(law: Law, on: Interval) -> Formula {
             formula.then(Step::Binary(Add, sum, term))
         })
     };
+    let half_square = |formula: &mut Formula, z: Term| {
+        let square = formula.then(Step::Binary(Multiply, z, z));
+        formula.then(Step::Binary(Multiply, square, Term::Constant(-0.5)))
+    };
     let exponent = match law {
         Law::Arcsine => {
             let left = from(&mut formula, on.lower(), on.radius());
@@ -122,10 +145,18 @@ fn shape(law: Law, on: Interval) -> Formula {
         Law::Exponential { rate } => {
             formula.then(Step::Binary(Multiply, Term::Variable, Term::Constant(-rate)))
         }
-        Law::Normal { mean, sd } => {
+        Law::Normal { mean, sd } | Law::TruncatedNormal { mean, sd } => {
             let z = from(&mut formula, mean, sd);
-            let square = formula.then(Step::Binary(Multiply, z, z));
-            formula.then(Step::Binary(Multiply, square, Term::Constant(-0.5)))
+            let nearest = (mean.clamp(on.lower(), on.upper()) - mean) / sd;
+            let fall = half_square(&mut formula, z);
+            formula.then(Step::Binary(Add, fall, Term::Constant(nearest * nearest / 2.0)))
+        }
+        Law::Lognormal { mean, sd } => {
+            let log = formula.then(Step::Unary(Elementary::Log, Term::Variable));
+            let offset = formula.then(Step::Binary(Subtract, log, Term::Constant(mean)));
+            let z = formula.then(Step::Binary(Divide, offset, Term::Constant(sd)));
+            let fall = half_square(&mut formula, z);
+            formula.then(Step::Binary(Subtract, fall, offset))
         }
         _ => return formula,
     };

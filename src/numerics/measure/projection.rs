@@ -19,7 +19,8 @@ use crate::numerics::{
     cached,
 };
 
-const NAMES: Names = Names { function: "the function times the density", integral: "the projection" };
+const NAMES: Names =
+    Names { function: "the function times the density", integral: "the projection" };
 
 /// A pass of the iteration that gains less than this factor ends it.
 const LEAST_GAIN: f64 = 1e-3;
@@ -39,14 +40,24 @@ impl Measure {
         }
         let problem = Problem { measure: self.clone(), recurrence, basis: basis.clone() };
         let first = problem.solve::<Double>(function)?;
-        let projection = Projection { problem, formula: Formula::of(function), levels: Default::default() };
+        let projection =
+            Projection { problem, formula: Formula::of(function), levels: Default::default() };
         projection.levels[0].get_or_init(|| first);
-        Ok(Polynomial::computed(basis, projection)?.sharpened(TOLERANCE)?.over(function.own_interval()))
+        Ok(Polynomial::computed(basis, projection)?
+            .sharpened(TOLERANCE)?
+            .over(function.own_interval()))
     }
 
     /// The projection of a polynomial, if it can be had by algebra alone.
-    pub(super) fn project_polynomial(&self, function: &dyn Function, degree: usize) -> Result<Option<Polynomial>> {
-        let Some(formula) = Formula::of(function).filter(|f| Program::of(f).degree().is_some()) else { return Ok(None) };
+    pub(super) fn project_polynomial(
+        &self,
+        function: &dyn Function,
+        degree: usize,
+    ) -> Result<Option<Polynomial>> {
+        let Some(formula) = Formula::of(function).filter(|f| Program::of(f).degree().is_some())
+        else {
+            return Ok(None);
+        };
         let Some(polynomial) = formula.to_polynomial()? else { return Ok(None) };
         if polynomial.degree() <= degree {
             return Ok(Some(polynomial));
@@ -104,10 +115,14 @@ impl Sums<'_> {
                         Some(program) => program.balls(&points)?,
                         None => vec![Ball::exact(T::ONE); x.len()],
                     };
-                    let term = |(value, &w): (Ball<T>, &f64)| Ball { mid: value.mid * w.into(), radius: value.radius * w };
+                    let term = |(value, &w): (Ball<T>, &f64)| Ball {
+                        mid: value.mid * w.into(),
+                        radius: value.radius * w,
+                    };
                     let terms: Vec<_> = values.into_iter().zip(w).map(term).collect();
                     for (total, sum) in totals.iter_mut().zip(factors.sums(&points, &terms)?) {
-                        *total = Ball { mid: total.mid + sum.mid, radius: total.radius + sum.radius };
+                        *total =
+                            Ball { mid: total.mid + sum.mid, radius: total.radius + sum.radius };
                     }
                 }
                 Ok(totals)
@@ -143,7 +158,8 @@ impl Problem {
 
     /// The logarithms of `scale`·(Σ q_k²)^`power`.
     fn log_kernels(&self, points: &[Double], power: f64, scale: f64) -> Vec<f64> {
-        let log = |&x: &Double| power * self.recurrence.log_kernel(x, self.basis.degree()) + scale.ln();
+        let log =
+            |&x: &Double| power * self.recurrence.log_kernel(x, self.basis.degree()) + scale.ln();
         points.iter().map(log).collect()
     }
 
@@ -172,13 +188,23 @@ impl Problem {
             let times_polynomial = |points: &[T]| {
                 let mut values = sequence.values_at(points)?;
                 let fitted = row.times(&values)?.entries;
-                values.rows_mut().for_each(|q| q.iter_mut().zip(&fitted).for_each(|(q, &p)| *q *= p));
+                values
+                    .rows_mut()
+                    .for_each(|q| q.iter_mut().zip(&fitted).for_each(|(q, &p)| *q *= p));
                 Ok(values)
             };
-            let emphasis = |points: &[Double]| self.log_kernels(points, 1.0, size.max(f64::MIN_POSITIVE));
-            let factors = Factors { values: &times_polynomial, degree: 2 * degree, emphasis: Some(&emphasis), ..factors };
+            let emphasis =
+                |points: &[Double]| self.log_kernels(points, 1.0, size.max(f64::MIN_POSITIVE));
+            let factors = Factors {
+                values: &times_polynomial,
+                degree: 2 * degree,
+                emphasis: Some(&emphasis),
+                ..factors
+            };
             let misses = of_law.of(&factors)?.into_iter().map(mean).zip(&moments);
-            let misses: Vec<_> = misses.map(|(own, f)| Ball { mid: f.mid - own.mid, radius: f.radius + own.radius }).collect();
+            let misses: Vec<_> = misses
+                .map(|(own, f)| Ball { mid: f.mid - own.mid, radius: f.radius + own.radius })
+                .collect();
             let worst = misses.iter().map(|miss| miss.size()).fold(Extended::ZERO, Extended::max);
             if !(worst < last * LEAST_GAIN) || !misses[0].radius.is_finite() {
                 break;
@@ -191,7 +217,11 @@ impl Problem {
             last = if is_done { break } else { worst };
         }
         if let Some(is_odd) = self.parity(function)? {
-            coefficients.iter_mut().skip(usize::from(!is_odd)).step_by(2).for_each(|c| *c = Ball::exact(T::ZERO));
+            coefficients
+                .iter_mut()
+                .skip(usize::from(!is_odd))
+                .step_by(2)
+                .for_each(|c| *c = Ball::exact(T::ZERO));
         }
         Ok(coefficients.into_iter().map(Ball::converted).collect())
     }
@@ -203,8 +233,11 @@ impl Problem {
         let finite = |(value, &x): (f64, &f64)| Error::unless_finite(value, "the function", x);
         let values = function.sample(&atoms.x)?.into_iter().zip(&atoms.x).map(finite);
         let weights = Weights::PerNode(Arc::new(atoms.w.clone()));
-        let experiment = Experiment::new(atoms.x.clone(), self.basis.degree())?.with_weights(weights);
-        let fit = experiment.fit(&values.collect::<Result<Vec<_>>>()?)?.expressed_in(self.basis.clone())?;
+        let experiment =
+            Experiment::new(atoms.x.clone(), self.basis.degree())?.with_weights(weights);
+        let fit = experiment
+            .fit(&values.collect::<Result<Vec<_>>>()?)?
+            .expressed_in(self.basis.clone())?;
         let radius = Extended::from(4.0 * f64::EPSILON * largest(fit.coefficients()));
         Ok(fit.coefficients().iter().map(|&c| Ball { mid: c.into(), radius }).collect())
     }

@@ -49,7 +49,8 @@ impl Polynomial {
     pub fn multiply(&self, other: &Self) -> Result<Self> {
         let (main, minor) = self.ranked(other);
         let basis = main.basis.with_degree(main.degree() + minor.degree())?;
-        let product = Self::made(basis, Recipe::Product(main.clone(), minor.clone()), &[self, other])?;
+        let product =
+            Self::made(basis, Recipe::Product(main.clone(), minor.clone()), &[self, other])?;
         if product.rounded[product.degree()] == 0.0 { product.trimmed() } else { Ok(product) }
     }
 
@@ -126,7 +127,12 @@ pub fn expressed<T: Real>(coefficients: &[T], from: &Basis, to: &Basis) -> Resul
 }
 
 /// The coefficients in `to` of the polynomial with these in `from`, times a `factor` in `to`.
-pub fn product<T: Real>(coefficients: &[T], from: &Basis, factor: &[T], to: &Basis) -> Result<Vec<T>> {
+pub fn product<T: Real>(
+    coefficients: &[T],
+    from: &Basis,
+    factor: &[T],
+    to: &Basis,
+) -> Result<Vec<T>> {
     let mut sums = vec![T::ZERO; coefficients.len() + factor.len() - 1];
     let mut coefficients = coefficients.iter();
     Sequence::of_basis(from).expand(&Sequence::of_basis(to), factor, |row: &[T]| {
@@ -142,14 +148,22 @@ pub fn product<T: Real>(coefficients: &[T], from: &Basis, factor: &[T], to: &Bas
 
 /// The coefficients in `basis` of the polynomial with these in `from`, of another with the
 /// coefficients `inner` in `basis`.
-pub fn composition<T: Real>(coefficients: &[T], from: &Basis, inner: &[T], basis: &Basis) -> Result<Vec<T>> {
-    let (one, inner_basis) = (T::from(basis.constant()).recip(), basis.with_degree(inner.len() - 1)?);
+pub fn composition<T: Real>(
+    coefficients: &[T],
+    from: &Basis,
+    inner: &[T],
+    basis: &Basis,
+) -> Result<Vec<T>> {
+    let (one, inner_basis) =
+        (T::from(basis.constant()).recip(), basis.with_degree(inner.len() - 1)?);
     let mut t = inner.to_vec();
     t[0] -= T::from_double(from.map().origin()) * one;
     let inverse = T::from(from.map().scale).recip();
     t.iter_mut().for_each(|c| *c *= inverse);
     let (mut current, mut carried) = (vec![coefficients[from.degree()] * one], Vec::new());
-    for (Terms { a, b, c }, &coefficient) in from.terms_in::<T>().into_iter().zip(coefficients).rev() {
+    for (Terms { a, b, c }, &coefficient) in
+        from.terms_in::<T>().into_iter().zip(coefficients).rev()
+    {
         let inverse = a.recip();
         current.iter_mut().for_each(|entry| *entry *= inverse);
         let reach = basis.with_degree(current.len() + inner.len() - 2)?;
@@ -157,7 +171,8 @@ pub fn composition<T: Real>(coefficients: &[T], from: &Basis, inner: &[T], basis
         next.iter_mut().zip(&current).for_each(|(next, &entry)| *next -= b * entry);
         next.iter_mut().zip(&carried).for_each(|(next, &entry)| *next -= entry);
         next[0] += coefficient * one;
-        carried = std::mem::replace(&mut current, next).into_iter().map(|entry| entry * c).collect();
+        carried =
+            std::mem::replace(&mut current, next).into_iter().map(|entry| entry * c).collect();
     }
     Ok(current.into_iter().map(|entry| entry * from.constant().into()).collect())
 }

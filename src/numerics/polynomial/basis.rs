@@ -242,7 +242,9 @@ fn family_terms<T: Real>(family: Family, normalized: bool, row: usize) -> Terms<
     let (b, beta) = family.coefficients_in::<T>(row);
     let (k, one, two) = (T::from(row as f64), T::ONE, T::from(2.0));
     let (a, c) = match family {
-        _ if normalized => (beta, row.checked_sub(1).map_or(T::ZERO, |k| family.coefficients_in(k).1)),
+        _ if normalized => {
+            (beta, row.checked_sub(1).map_or(T::ZERO, |k| family.coefficients_in(k).1))
+        }
         Family::Legendre => ((k + one) / (two * k + one), k / (two * k + one)),
         Family::Chebyshev if row == 0 => (one, T::ZERO),
         Family::Chebyshev => (0.5.into(), 0.5.into()),

@@ -38,7 +38,8 @@ impl Polynomial {
         let plain = function.sample(x)?;
         check(x, &plain)?;
         let interpolant = Self::through(x, |order| {
-            let [points, plain] = [x, &plain].map(|all| order.iter().map(|&i| all[i]).collect::<Vec<_>>());
+            let [points, plain] =
+                [x, &plain].map(|all| order.iter().map(|&i| all[i]).collect::<Vec<_>>());
             let points = Program::of(function).beside_jumps(&points, &plain)?;
             Ok(match Formula::of(function) {
                 Some(formula) => Values::Of(formula, points),
@@ -56,7 +57,8 @@ impl Polynomial {
         let capacity = span.radius() / map.scale / 2.0;
         let task = Task::start("interpolating", x.len());
         // Each point that has yet to be matched, with the next polynomial of the basis there.
-        let mut rows: Vec<_> = x.iter().enumerate().map(|(i, &x)| (i, map.to_t(x), 1.0_f64)).collect();
+        let mut rows: Vec<_> =
+            x.iter().enumerate().map(|(i, &x)| (i, map.to_t(x), 1.0_f64)).collect();
         let mut order = Vec::with_capacity(x.len());
         let size = |row: &(usize, f64, f64)| (row.2.abs(), x[row.0].abs());
         while let Some(best) =
@@ -64,7 +66,8 @@ impl Polynomial {
         {
             task.advance(1)?;
             let (index, pivot, product) = rows.swap_remove(best);
-            rows.iter_mut().for_each(|row| row.2 *= (row.1 - pivot) / product.abs().max(f64::MIN_POSITIVE));
+            rows.iter_mut()
+                .for_each(|row| row.2 *= (row.1 - pivot) / product.abs().max(f64::MIN_POSITIVE));
             order.push(index);
         }
         let data = Data { x: order.iter().map(|&i| x[i]).collect(), values: values(&order)? };
@@ -91,7 +94,8 @@ impl Data {
         let task = Task::start("interpolating", t.len());
         for (k, row) in basis.terms().iter().enumerate() {
             task.advance(1)?;
-            let coefficient = if residuals[k] == T::ZERO { T::ZERO } else { residuals[k] / products[k] };
+            let coefficient =
+                if residuals[k] == T::ZERO { T::ZERO } else { residuals[k] / products[k] };
             let (inverse, trace) = (T::from(row.a).recip(), 1.0.scaled(1 - i64::from(T::BITS)));
             T::vectorised(
                 #[inline(always)]

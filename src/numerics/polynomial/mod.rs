@@ -155,7 +155,8 @@ impl Polynomial {
     /// The coefficients in another basis, which must reach the polynomial's degree. There is one
     /// for each polynomial of that basis. One of which no digit can be found is an error.
     pub fn coefficients_in(&self, basis: &Basis) -> Result<Vec<f64>> {
-        let polynomial = if self.degree() > basis.degree() { self.trimmed()? } else { self.clone() };
+        let polynomial =
+            if self.degree() > basis.degree() { self.trimmed()? } else { self.clone() };
         if polynomial.degree() > basis.degree() {
             return Err(Error::Invalid(format!(
                 "the polynomial has degree {}, but the basis only reaches degree {}",
@@ -169,15 +170,20 @@ impl Polynomial {
             false => vec![0.0; expressed.degree() + 1],
         };
         let is_lost = |ball: &Ball, floor: f64| ball.range().most() < floor.into();
-        let is_known = |(ball, &floor): (&Ball, &f64)| ball.is_within(ACCURATE) || is_lost(ball, floor);
-        let balls = expressed.settled_coefficients(|balls| balls.iter().zip(&floors).all(is_known))?;
+        let is_known =
+            |(ball, &floor): (&Ball, &f64)| ball.is_within(ACCURATE) || is_lost(ball, floor);
+        let balls =
+            expressed.settled_coefficients(|balls| balls.iter().zip(&floors).all(is_known))?;
         let shown = |(k, (ball, &floor)): (usize, (&Ball, &f64))| match is_lost(ball, floor) {
             true => Ok(0.0),
             false => Ball { radius: ball.radius + (floor / 2.0).into(), ..*ball }
                 .justified(&format!("coefficient {k} of the polynomial"))
-                .or_else(|error| if floor > 0.0 && ball.is_within(ACCURATE) { Ok(0.0) } else { Err(error) }),
+                .or_else(|error| {
+                    if floor > 0.0 && ball.is_within(ACCURATE) { Ok(0.0) } else { Err(error) }
+                }),
         };
-        let mut coefficients = balls.iter().zip(&floors).enumerate().map(shown).collect::<Result<Vec<_>>>()?;
+        let mut coefficients =
+            balls.iter().zip(&floors).enumerate().map(shown).collect::<Result<Vec<_>>>()?;
         coefficients.resize(basis.degree() + 1, 0.0);
         Ok(coefficients)
     }
@@ -199,7 +205,9 @@ impl Polynomial {
         let balls = self.settled_coefficients(is_sharp)?;
         match is_sharp(&balls) {
             true => Ok(Self { rounded: balls.iter().map(|ball| ball.mid.high).collect(), ..self }),
-            false => Err(Error::Inaccurate("the polynomial's coefficients are lost in rounding errors".into())),
+            false => Err(Error::Inaccurate(
+                "the polynomial's coefficients are lost in rounding errors".into(),
+            )),
         }
     }
 
@@ -220,8 +228,11 @@ impl Polynomial {
     /// Whether the polynomial is plainly odd about `centre`, or plainly even, if it is either.
     pub(super) fn is_odd_about(&self, centre: f64) -> Option<bool> {
         let balls = self.balls_of_coefficients::<Double>().ok()?;
-        let lacks = |first: usize| balls.iter().skip(first).step_by(2).all(|ball| *ball == Ball::default());
-        [false, true].into_iter().find(|&is_odd| self.basis.is_symmetric_about(centre) && lacks(usize::from(!is_odd)))
+        let lacks =
+            |first: usize| balls.iter().skip(first).step_by(2).all(|ball| *ball == Ball::default());
+        [false, true]
+            .into_iter()
+            .find(|&is_odd| self.basis.is_symmetric_about(centre) && lacks(usize::from(!is_odd)))
     }
 }
 

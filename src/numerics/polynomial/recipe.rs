@@ -82,7 +82,9 @@ impl Shaken {
     /// A given number in this run. Equal numbers move alike, as the two in (x − 0.1)(x − 0.1) must.
     pub fn given<T: Real>(self, number: f64) -> T {
         match self {
-            Self::AsTyped(way) if number.to_bits().trailing_zeros() < SPARE_BITS && number.fract() != 0.0 => {
+            Self::AsTyped(way)
+                if number.to_bits().trailing_zeros() < SPARE_BITS && number.fract() != 0.0 =>
+            {
                 let shift = f64::EPSILON * jolt(number.abs().to_bits(), way.into());
                 T::from(number) + (number * shift).into()
             }
@@ -154,7 +156,9 @@ impl Origin {
                     let divisor: T = shaken.given(*divisor);
                     of(a)?.iter().map(|&c| c / divisor).collect()
                 }
-                Recipe::Composition(a, b) => algebra::composition(&of(a)?, &a.basis, &of(b)?, basis)?,
+                Recipe::Composition(a, b) => {
+                    algebra::composition(&of(a)?, &a.basis, &of(b)?, basis)?
+                }
                 Recipe::Derivative(a) => algebra::derivative(&of(a)?, &a.basis)?,
                 Recipe::Expressed(a) => algebra::expressed(&of(a)?, &a.basis, basis)?,
             };

@@ -57,10 +57,19 @@ impl Polynomial {
         let balls = polynomial.settled_coefficients(|balls| balls[degree].is_within(0.1))?;
         if degree == 0 {
             let reason = "the polynomial is 0 everywhere, so every number is a root";
-            return if balls[0].mid == Double::ZERO { Err(Error::Invalid(reason.into())) } else { Ok(Vec::new()) };
+            return if balls[0].mid == Double::ZERO {
+                Err(Error::Invalid(reason.into()))
+            } else {
+                Ok(Vec::new())
+            };
         }
         let zeros = polynomial.guesses(balls.iter().map(|ball| ball.range().most()));
-        let mut search = Search { polynomial: &polynomial, zeros, open: (0..degree).collect(), roots: Vec::new() };
+        let mut search = Search {
+            polynomial: &polynomial,
+            zeros,
+            open: (0..degree).collect(),
+            roots: Vec::new(),
+        };
         polynomial.expansion::<f64>()?.aberth(&mut search.zeros, search.open.clone())?;
         for precision in Precision::ALL {
             match in_precision!(precision, search.narrow()) {
@@ -86,17 +95,21 @@ impl Polynomial {
         }
         let shifts = WAYS.iter().map(|&way| self.origin.shifts::<Double>(&self.basis, way));
         let shifts = shifts.collect::<Result<Vec<_>>>()?;
-        let is_rounding = |k: usize| shifts.iter().any(|shift| shift[k] * 4.0 > self.rounded[k].abs().into());
+        let is_rounding =
+            |k: usize| shifts.iter().any(|shift| shift[k] * 4.0 > self.rounded[k].abs().into());
         self.cut_to((0..=self.degree()).rfind(|&k| !is_rounding(k)).unwrap_or(0))
     }
 
     /// How far the value at a point moves with the rounding of typed numbers.
     fn as_typed<T: Real>(&self) -> Result<impl Fn(T, f64) -> Extended> {
-        let mut changes = WAYS.iter().map(|&way| self.change::<T>(way)).collect::<Result<Vec<_>>>()?;
+        let mut changes =
+            WAYS.iter().map(|&way| self.change::<T>(way)).collect::<Result<Vec<_>>>()?;
         changes.retain(|change| change.coefficients.iter().any(|&c| c != T::ZERO));
         Ok(move |re: T, im: f64| {
             let locals = changes.iter().map(|change| change.local(re, im));
-            locals.map(|local| local.unit * (2.0 * local.value.l1_norm())).fold(Extended::ZERO, Extended::max)
+            locals
+                .map(|local| local.unit * (2.0 * local.value.l1_norm()))
+                .fold(Extended::ZERO, Extended::max)
         })
     }
 }
@@ -104,7 +117,8 @@ impl Polynomial {
 /// The runs of discs that meet the axis and each other, given in order along it.
 fn clusters(discs: &[Disc], kind: usize) -> Vec<Vec<Disc>> {
     let mut clusters: Vec<(f64, Vec<Disc>)> = Vec::new();
-    let mut near: Vec<Disc> = discs.iter().copied().filter(|disc| !(disc.centre.im.abs() > disc.radii[kind])).collect();
+    let mut near: Vec<Disc> =
+        discs.iter().copied().filter(|disc| !(disc.centre.im.abs() > disc.radii[kind])).collect();
     near.sort_by(|a, b| (a.centre.re - a.radii[kind]).total_cmp(&(b.centre.re - b.radii[kind])));
     for disc in near {
         let [left, right] = [-1.0, 1.0].map(|way| disc.centre.re + way * disc.radii[kind]);
@@ -130,7 +144,8 @@ impl Search<'_> {
             let local = expansion.local(centre.re.into(), centre.im);
             let radius = |error: f64| {
                 let newton = (local.value.l1_norm() + error) / local.slope.l1_norm();
-                let radius = self.open.len().min(64) as f64 * 2.0 * newton + 8.0 * f64::EPSILON * centre.l1_norm();
+                let radius = self.open.len().min(64) as f64 * 2.0 * newton
+                    + 8.0 * f64::EPSILON * centre.l1_norm();
                 if radius.is_nan() { 0.0 } else { radius }
             };
             let moved = (typed(centre.re.into(), centre.im) / local.unit).to_f64();
@@ -141,7 +156,8 @@ impl Search<'_> {
         for cluster in clusters(&discs, 1) {
             let parts = clusters(&cluster, 0);
             let [first, last] = crate::numerics::extent(cluster.iter().map(|disc| disc.centre.re));
-            let is_distinct = parts.len() == cluster.len() && last - first > DISTINCT * first.abs().max(last.abs());
+            let is_distinct = parts.len() == cluster.len()
+                && last - first > DISTINCT * first.abs().max(last.abs());
             if cluster.len() > 1 && !is_distinct {
                 match self.take::<T>(&cluster)? {
                     Some(true) => continue,
@@ -177,15 +193,19 @@ impl Search<'_> {
         let mut is_sure = true;
         for lower in &derivatives[..cluster.len() - 1] {
             let local = lower.expansion::<T>()?.local(t.mid, 0.0);
-            let [value, slope, error] = [local.value.re, local.slope.re, local.error].map(|part| local.unit * part.abs());
+            let [value, slope, error] =
+                [local.value.re, local.slope.re, local.error].map(|part| local.unit * part.abs());
             let (error, typed) = (error + slope * t.radius, lower.as_typed::<T>()?(t.mid, 0.0));
             if value > typed + error * 4.0 {
                 return Ok(Some(false));
             }
-            is_sure &= error * 16.0 < typed || error.is_zero() || Precision::of::<T>().next().is_none() && self.has_all_digits::<T>()?;
+            is_sure &= error * 16.0 < typed
+                || error.is_zero()
+                || Precision::of::<T>().next().is_none() && self.has_all_digits::<T>()?;
         }
         let root = self.in_x(t);
-        let is_sure = is_sure && root.is_within(ACCURATE) || self.is_as_good_as_it_gets::<T>(root, cluster.len())?;
+        let is_sure = is_sure && root.is_within(ACCURATE)
+            || self.is_as_good_as_it_gets::<T>(root, cluster.len())?;
         if is_sure {
             self.roots.extend(vec![root.justified("a root")?; cluster.len()]);
         }
@@ -195,8 +215,11 @@ impl Search<'_> {
     /// Whether the coefficients have the digits of `T`, as those of a sampled function do not.
     fn has_all_digits<T: Real>(&self) -> Result<bool> {
         let balls = self.polynomial.balls_of_coefficients::<T>()?;
-        let largest = |part: fn(&Ball<T>) -> Extended| balls.iter().map(part).fold(Extended::ZERO, Extended::max);
-        Ok(largest(|ball| ball.radius) <= largest(|ball| ball.size()) * Extended::power_of_two(-i64::from(T::BITS / 2)))
+        let largest = |part: fn(&Ball<T>) -> Extended| {
+            balls.iter().map(part).fold(Extended::ZERO, Extended::max)
+        };
+        Ok(largest(|ball| ball.radius)
+            <= largest(|ball| ball.size()) * Extended::power_of_two(-i64::from(T::BITS / 2)))
     }
 
     /// Whether a simple root has some digits, and more precision would give it no more.
@@ -210,7 +233,8 @@ impl Search<'_> {
         let [a, b] = cluster else { return Ok(false) };
         let slope = self.polynomial.derivative()?.expansion::<T>()?;
         let t = slope.polished(a.centre.re.midpoint(b.centre.re).into());
-        let (at, bend) = (self.polynomial.expansion::<T>()?.local(t.mid, 0.0), slope.local(t.mid, 0.0));
+        let (at, bend) =
+            (self.polynomial.expansion::<T>()?.local(t.mid, 0.0), slope.local(t.mid, 0.0));
         let square = at.unit * (-2.0 * at.value.re) / (bend.unit * bend.slope.re);
         let half_gap = square.abs().pow(0.5);
         let root = self.in_x(Ball { radius: t.radius + half_gap, ..t });
@@ -237,8 +261,11 @@ impl<T: Real> Expansion<T> {
         for _ in 0..POLISHING_STEPS + T::BITS as usize / 50 {
             let local = self.local(t, 0.0);
             let step = ratio(local.value, local.slope).re;
-            radius = Extended::from((local.value.re.abs() + local.error) / local.slope.re.abs()).or(Extended::INFINITY);
-            if at_zero.unit * (at_zero.value.l1_norm() + at_zero.error) == Extended::ZERO && Extended::of(t).abs() <= radius * 2.0 {
+            radius = Extended::from((local.value.re.abs() + local.error) / local.slope.re.abs())
+                .or(Extended::INFINITY);
+            if at_zero.unit * (at_zero.value.l1_norm() + at_zero.error) == Extended::ZERO
+                && Extended::of(t).abs() <= radius * 2.0
+            {
                 return Ball::exact(T::ZERO);
             }
             if !step.is_finite() || local.value.re.abs() <= local.error {

@@ -33,7 +33,8 @@ impl<T: Real> Expansion<T> {
         // A recurrence gathers about k roundings inside its interval, and up to k² at the ends.
         let error = |(k, ball): (usize, &Ball<T>)| {
             let roundings = 2.0 + (k as f64).powf(1.5);
-            (ball.radius + ball.size() * Extended::power_of_two(-i64::from(T::BITS)) * roundings) * constant
+            (ball.radius + ball.size() * Extended::power_of_two(-i64::from(T::BITS)) * roundings)
+                * constant
         };
         Self {
             rows: polynomial.basis.terms_in().into_iter().map(invert).collect(),
@@ -68,7 +69,12 @@ impl<T: Real> Expansion<T> {
 
     /// Passes the index, the value and the error at each of `n` points to `store`.
     #[inline(always)]
-    fn each(&self, n: usize, t: impl Fn(usize) -> T, mut store: impl FnMut(usize, T, Extended)) -> Result<()> {
+    fn each(
+        &self,
+        n: usize,
+        t: impl Fn(usize) -> T,
+        mut store: impl FnMut(usize, T, Extended),
+    ) -> Result<()> {
         if T::UNBOUNDED {
             let errors: Vec<T> = self.errors.iter().map(|error| error.to_real()).collect();
             return (0..n).try_for_each(|i| {
@@ -113,7 +119,11 @@ impl Polynomial {
         self.origin.kept::<T, _>(None, || {
             let balls = match T::BITS > f64::MANTISSA_DIGITS {
                 true => self.balls_of_coefficients()?,
-                false => self.balls_of_coefficients::<Double>()?.iter().map(|ball| ball.converted()).collect(),
+                false => self
+                    .balls_of_coefficients::<Double>()?
+                    .iter()
+                    .map(|ball| ball.converted())
+                    .collect(),
             };
             Ok(Expansion::new(self, balls))
         })
@@ -122,7 +132,10 @@ impl Polynomial {
     /// The expansion of what a run that is `shaken` adds to the polynomial.
     pub(super) fn change<T: Real>(&self, shaken: Shaken) -> Result<Expansion<T>> {
         let (plain, moved) = (self.run::<T>(Shaken::Not)?, self.run::<T>(shaken)?);
-        Ok(Expansion::new(self, plain.iter().zip(moved.iter()).map(|(&a, &b)| Ball::exact(b - a)).collect()))
+        Ok(Expansion::new(
+            self,
+            plain.iter().zip(moved.iter()).map(|(&a, &b)| Ball::exact(b - a)).collect(),
+        ))
     }
 
     /// The values at points that have errors of their own.
@@ -158,7 +171,11 @@ impl Polynomial {
 
     fn narrowed<T: Real>(&self, points: &[f64]) -> Result<Vec<(Ball, f64)>> {
         let points: Vec<Ball<T>> = points.iter().map(|&x| Ball::exact(x.into())).collect();
-        Ok(self.balls(&points)?.into_iter().map(|ball| (ball.narrowed(), ball.mid.to_f64())).collect())
+        Ok(self
+            .balls(&points)?
+            .into_iter()
+            .map(|ball| (ball.narrowed(), ball.mid.to_f64()))
+            .collect())
     }
 
     /// Writes the values at the points.
@@ -182,7 +199,9 @@ impl Polynomial {
         } else {
             open.extend(0..points.len());
         }
-        open.iter().filter(|&&i| !points[i].is_finite()).for_each(|&i| values[i] = self.limit(points[i]));
+        open.iter()
+            .filter(|&&i| !points[i].is_finite())
+            .for_each(|&i| values[i] = self.limit(points[i]));
         open.retain(|&i| points[i].is_finite());
         let mut doubtful: Vec<(usize, Ball)> = Vec::new();
         for precision in Precision::ALL {
@@ -196,8 +215,10 @@ impl Polynomial {
             };
             doubtful.clear();
             for (&i, (ball, near)) in open.iter().zip(balls) {
-                values[i] = if ball.mid.high.is_normal() || near.is_infinite() { near } else { 0.0 };
-                doubtful.extend((!ball.is_within(ACCURATE) && near.is_finite()).then_some((i, ball)));
+                values[i] =
+                    if ball.mid.high.is_normal() || near.is_infinite() { near } else { 0.0 };
+                doubtful
+                    .extend((!ball.is_within(ACCURATE) && near.is_finite()).then_some((i, ball)));
             }
             open = doubtful.iter().map(|point| point.0).collect();
         }

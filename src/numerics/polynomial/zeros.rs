@@ -42,10 +42,12 @@ impl<T: Real> Expansion<T> {
         T::vectorised(
             #[inline(always)]
             || {
-                let (mut previous, mut current) = ([T::ZERO; 4], [T::ONE, T::ZERO, T::ZERO, T::ZERO]);
+                let (mut previous, mut current) =
+                    ([T::ZERO; 4], [T::ONE, T::ZERO, T::ZERO, T::ZERO]);
                 let mut sum = [self.coefficients[0], T::ZERO, T::ZERO, T::ZERO];
                 let (im, mut error, mut scaled_by) = (T::from(im), self.errors[0], 0);
-                let size = |parts: &[T; 4]| Extended::of(parts[0]).abs() + Extended::of(parts[1]).abs();
+                let size =
+                    |parts: &[T; 4]| Extended::of(parts[0]).abs() + Extended::of(parts[1]).abs();
                 let reach = Extended::of(re).abs() + Extended::of(im).abs();
                 for (k, &Terms { a: inverse, b, c }) in self.rows.iter().enumerate() {
                     let (shifted, [p, q, r, s]) = (re - b, current);
@@ -54,16 +56,18 @@ impl<T: Real> Expansion<T> {
                     let terms = terms * Extended::of(inverse).abs();
                     let (second, extra) = ([-q, p, -s, r], [T::ZERO, T::ZERO, p, q]);
                     for i in 0..4 {
-                        let next = shifted * current[i] + im * second[i] + (extra[i] - previous[i] * c);
+                        let next =
+                            shifted * current[i] + im * second[i] + (extra[i] - previous[i] * c);
                         (previous[i], current[i]) = (current[i], next * inverse);
                         sum[i] += current[i] * self.coefficients[k + 1];
                     }
                     error = error + self.errors[k + 1] * terms;
                     if !T::UNBOUNDED && terms > LARGE.into() {
                         let power = -terms.to_f64().exponent();
-                        [previous, current, sum] =
-                            [previous, current, sum].map(|parts| parts.map(|part| part.scaled(power)));
-                        (error, scaled_by) = (error * Extended::power_of_two(power), scaled_by - power);
+                        [previous, current, sum] = [previous, current, sum]
+                            .map(|parts| parts.map(|part| part.scaled(power)));
+                        (error, scaled_by) =
+                            (error * Extended::power_of_two(power), scaled_by - power);
                     }
                 }
                 let sum = sum.map(Extended::of);

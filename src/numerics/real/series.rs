@@ -37,7 +37,8 @@ pub fn exp<T: Real>(x: T) -> T {
 
 /// The natural logarithm.
 pub fn ln<T: Real>(x: T) -> T {
-    let guess = x.scaled(-x.exponent()).to_f64().ln() + x.exponent() as f64 * std::f64::consts::LN_2;
+    let guess =
+        x.scaled(-x.exponent()).to_f64().ln() + x.exponent() as f64 * std::f64::consts::LN_2;
     newton(guess, |y: T| x * exp(-y) - T::ONE)
 }
 
