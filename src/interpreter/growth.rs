@@ -3,7 +3,7 @@
 //! Once the operands are known, the variable lets go of its value, which can then grow in place. If
 //! that fails, the journal restores a global, and a local ends with its frame.
 
-use super::{Form, Interpreter, Result, Value, arithmetic};
+use super::{Form, Interpreter, Pointwise, Result, Value, arithmetic};
 use crate::numerics::Operator;
 use crate::syntax::tree::{Expr, ExprKind, Name, Piece};
 
@@ -20,7 +20,8 @@ impl Interpreter<'_> {
             }
             (Some(Value::Array(_) | Value::List(_)), ExprKind::Call(node))
                 if let Some(builtin) = node.callee.name().and_then(|f| self.bare_builtin(f))
-                    && (builtin.form == Form::Function && builtin.pointwise.is_none())
+                    && builtin.form == Form::Function
+                    && matches!(builtin.pointwise, None | Some(Pointwise::Vector(_)))
                     && !node.is_command =>
             {
                 self.bind_and_run(builtin, node, &expression.span, Some(name))

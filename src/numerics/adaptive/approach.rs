@@ -4,24 +4,22 @@
 //! they are followed as far as numbers reach and then extrapolated: near a power of x, times
 //! logarithms or smooth factors, their integrals are a sum of geometric sequences.
 
-use super::layout::{Approach, RING, is_literal_at};
-use super::limit::{RINGS, is_growing, limit};
+use super::layout::{Approach, EXTRAPOLATED, RING, is_literal_at};
+use super::limit::{Fate, RINGS, final_ratio, limit};
 use super::panel::{Kind, Panel};
 use super::refinement::Refiner;
 use crate::number;
-use crate::numerics::enclosure::{Extended, NEAREST, ORDER, Precision, Rounding, Span};
+use crate::numerics::enclosure::{Extended, NEAREST, Precision, Range, Rounding, Span};
 use crate::numerics::real::{Double, Real, largest};
 use crate::numerics::{Error, Interval, Result};
 
 /// The rings that are sampled before the rest of a finite approach is looked at again.
 const RINGS_AT_ONCE: usize = 4;
 
-/// The share of a singular point at which its rings are extrapolated. The error of its place is
-/// then 1e-13 of their distance from it.
-const EXTRAPOLATED: f64 = 1.0 / (1u64 << 56) as f64;
-
 /// The share of rounding noise at which the rings of a sampled function are extrapolated.
 const NOISY: f64 = 1e-6;
+
+pub const SLOW: &str = "may not be integrable, since it settles too slowly";
 
 /// Past this, a tail that nears the bottom of the range of numbers follows a power of x.
 const ALGEBRAIC: f64 = 1e100;
@@ -111,30 +109,18 @@ fn ceiling(refiner: &Refiner, ring: &Panel, rest: Approach) -> Result<Option<f64
 /// (1 − erf x)·e^(10x) all the way.
 fn revival(refiner: &Refiner, rest: Approach) -> Result<Option<i32>> {
     let rounding = if refiner.negligible > 0.0 { Rounding::Nearest } else { Rounding::Outwards };
-    let mut stretches = vec![[0, rest.rings_left(refiner.program)]];
-    while let Some([first, last]) = stretches.pop().filter(|[first, last]| first < last) {
-        let span = rest.after(first).until(rest.after(last));
-        if !refiner.matters(&refiner.bounded(span, rounding)) {
-            continue;
+    let counts = |span: Span| refiner.matters(&refiner.bounded(span, rounding));
+    for (index, ring) in rest.rings_where(refiner.program, counts) {
+        if rounding == Rounding::Outwards && refiner.program.sampled().is_empty() {
+            return Ok(Some(index));
         }
-        if last > first + 1 {
-            let middle = first.midpoint(last);
-            stretches.extend([[middle, last], [first, middle]]);
-        } else if rounding == Rounding::Outwards || shows_life(refiner, span)? {
-            return Ok(Some(first));
+        let height =
+            refiner.survey(ring, Precision::Double)?.shown().map_or(Extended::ZERO, Range::most);
+        if refiner.matters(&Panel::unsampled(ring, Kind::Bounded, height, height * ring.width())) {
+            return Ok(Some(index));
         }
     }
     Ok(None)
-}
-
-fn shows_life(refiner: &Refiner, span: Span) -> Result<bool> {
-    let survey = refiner.survey(span, Precision::Double)?;
-    let samples = survey.values[1..=ORDER].iter().filter(|value| !value.is_undefined());
-    let is_lost = samples.clone().any(|value| !value.radius.is_finite());
-    let shown = samples.map(|value| value.range().least()).fold(Extended::ZERO, Extended::max);
-    let hidden = if is_lost && !survey.slack.is_finite() { Extended::ZERO } else { survey.slack };
-    let height = shown + hidden;
-    Ok(refiner.matters(&Panel::unsampled(span, Kind::Bounded, height, height * span.width())))
 }
 
 /// The panel for all the rest. An `overflow` is what stopped the rings, if anything did.
@@ -151,14 +137,14 @@ fn extrapolated(refiner: &Refiner, rest: Approach, overflow: Option<Error>) -> R
     let mut sums = vec![Double::ZERO];
     rings.iter().for_each(|ring| sums.insert(0, sums[0] - ring.integral));
     let (integral, error) = limit(&sums);
-    let ratio = (rings[0].size / rings[2].size).sqrt();
-    let power = (-ratio.log(RING) - 1.0).min(0.0);
+    let sizes: Vec<f64> = rings.iter().rev().map(|ring| ring.size).collect();
+    let (fate, power) = (Fate::of(&sizes), (-final_ratio(&sizes).log(RING) - 1.0).min(0.0));
     if !rest.is_outward
         && let Some(ceiling) = ceiling(refiner, &rings[0], rest)?
     {
         // The share of the extrapolation that lies above the ceiling, and so is not there.
         let excess = (largest(&rings[0].values) / ceiling).powf(power.abs().recip() - 1.0);
-        if is_growing(ratio) || excess * integral.high.abs() > 1e3 * refiner.negligible {
+        if fate != Fate::Summable || excess * integral.high.abs() > 1e3 * refiner.negligible {
             return Err(Error::Inaccurate(format!(
                 "{} cannot be found accurately: {} is finite at x = {}, but has a singularity too \
                  close to that to be told apart; change the variable",
@@ -168,10 +154,10 @@ fn extrapolated(refiner: &Refiner, rest: Approach, overflow: Option<Error>) -> R
             )));
         }
     }
-    if is_growing(ratio) {
-        return Err(match grows_to_the_end(refiner, rest)? {
+    if fate != Fate::Summable {
+        return Err(match fate == Fate::Growing && grows_to_the_end(refiner, rest)? {
             true => names.diverges(rest),
-            false => names.unresolved("does not settle within the range of numbers", rest.limit()),
+            false => names.unresolved(SLOW, rest.limit()),
         });
     }
     let unresolved: f64 = rings.iter().map(|ring| ring.roughness().to_f64()).sum();
@@ -193,5 +179,5 @@ fn grows_to_the_end(refiner: &Refiner, rest: Approach) -> Result<bool> {
     let amount =
         |at: Approach| Ok::<_, Error>(refiner.program.size_at(at.edge())? * at.offset.high.abs());
     let furthest = rest.after(rest.rings_left(refiner.program));
-    Ok(amount(furthest)? * 2.0 >= amount(rest.after(-1))?)
+    Ok(amount(furthest)? * 2.0 > amount(rest.after(-1))?)
 }

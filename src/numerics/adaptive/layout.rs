@@ -11,8 +11,19 @@ const FURTHEST: f64 = 1e290;
 /// The same for a sampled one. Past it, x/(1 + x⁴) drops to 0 only because x⁴ overflows.
 const FURTHEST_SAMPLED: f64 = 1e60;
 
+/// The share of a point within which there are too few `f64` to sample a function by.
+const SAMPLED_GRAIN: f64 = 1e3 * f64::EPSILON;
+
+/// The share of a singular point at which its rings are extrapolated. The error of its place is
+/// then 1e-13 of their distance from it.
+pub const EXTRAPOLATED: f64 = 1.0 / (1u64 << 56) as f64;
+
 /// The ratio of the ends of a ring, as seen from the point that it surrounds.
 pub const RING: f64 = 4.0;
+
+/// Every cut is off centre by this share, which is no round number, so that it does not fall on a
+/// jump or a pole by chance.
+const ASKEW: f64 = 0.013_763_819_204_711_73;
 
 /// A span whose ends are further apart than this ratio is cut at their geometric mean.
 const WIDE: f64 = 1024.0;
@@ -58,8 +69,11 @@ impl Approach {
 
     /// What is left after so many rings. A negative count goes back.
     pub fn after(self, rings: i32) -> Self {
-        let factor = RING.powi(if self.is_outward { rings } else { -rings });
-        Self { offset: self.offset.times(factor), ..self }
+        let halvings = i64::from(rings) * RING.log2() as i64;
+        Self {
+            offset: self.offset.scaled(if self.is_outward { halvings } else { -halvings }),
+            ..self
+        }
     }
 
     /// The span from the edge to that of another approach.
@@ -73,14 +87,53 @@ impl Approach {
         Span { anchored: [!is_upper, is_upper], ..Span::between(self.centre, self.edge()) }
     }
 
+    /// The shortest span at `x` in which a program can show anything new.
+    pub fn shortest_at(program: &Program, x: Double) -> f64 {
+        let grain = if program.sampled().is_empty() { 0.0 } else { SAMPLED_GRAIN * x.high.abs() };
+        Span::shortest_at(x).max(NEAREST).max(grain)
+    }
+
+    fn rings_to(self, distance: f64) -> i32 {
+        let log = (distance.ln() - self.offset.high.abs().ln()) / RING.ln();
+        (if self.is_outward { log } else { -log }).floor() as i32
+    }
+
     /// How many more rings can be sampled.
     pub fn rings_left(self, program: &Program) -> i32 {
         let furthest = if program.sampled().is_empty() { FURTHEST } else { FURTHEST_SAMPLED };
-        let log = match self.is_outward {
-            true => furthest.max(self.centre.high.abs()).ln() - self.offset.high.abs().ln(),
-            false => self.offset.high.abs().ln() - Span::shortest_at(self.centre).max(NEAREST).ln(),
-        };
-        (log / RING.ln()) as i32
+        self.rings_to(match self.is_outward {
+            true => furthest.max(self.centre.high.abs()),
+            false => Self::shortest_at(program, self.centre),
+        })
+    }
+
+    /// How many more rings lead to those from which a limit is best found.
+    pub fn rings_to_extrapolate(self, program: &Program) -> i32 {
+        match self.centre.low != 0.0 && !self.is_outward {
+            true => self.rings_to(EXTRAPOLATED * self.centre.high.abs()),
+            false => self.rings_left(program),
+        }
+    }
+
+    /// The rings that are left, with their numbers, but for stretches that do not `count`.
+    pub fn rings_where(
+        self,
+        program: &Program,
+        counts: impl Fn(Span) -> bool,
+    ) -> impl Iterator<Item = (i32, Span)> {
+        let mut stretches = vec![[0, self.rings_left(program)]];
+        std::iter::from_fn(move || {
+            while let Some([first, last]) = stretches.pop().filter(|[first, last]| first < last) {
+                let (span, middle) =
+                    (self.after(first).until(self.after(last)), first.midpoint(last));
+                match counts(span) {
+                    true if last == first + 1 => return Some((first, span)),
+                    true => stretches.extend([[middle, last], [first, middle]]),
+                    false => {}
+                }
+            }
+            None
+        })
     }
 }
 
@@ -112,8 +165,7 @@ impl Layout {
                 continue;
             }
             let reach = cuts.iter().map(|cut| way * (cut.0.high - origin)).fold(0.0, f64::max);
-            // An edge that is no round number is unlikely to fall on a jump or a pole.
-            let offset = (way * 1.37 * reach.max(origin.abs()).max(1.0)).into();
+            let offset = (way * (1.0 + ASKEW) * reach.max(origin.abs()).max(1.0)).into();
             let approach = Approach { centre: origin.into(), offset, is_outward: true };
             (ends[side], approaches[side]) = ((approach.edge(), false), Some(approach));
         }
@@ -129,7 +181,7 @@ impl Layout {
 fn scan(on: Interval, origin: f64, count: usize) -> impl Iterator<Item = f64> {
     let [nearest, furthest] = SCANNED_OCTAVES;
     (1..count).flat_map(move |i| {
-        let share = i as f64 / count as f64;
+        let share = (i as f64 + ASKEW) / count as f64;
         let distance = (nearest + share * (furthest - nearest)).exp2();
         let even = on.lower() * (1.0 - share) + on.upper() * share;
         if on.is_finite() { [even; 2] } else { [origin - distance, origin + distance] }
@@ -174,12 +226,15 @@ pub fn halves(span: Span) -> [Span; 2] {
     }
     let (near, far) = (lower.abs().min(upper.abs()).max(1.0), lower.abs().max(upper.abs()));
     if far > WIDE * near {
-        // Away from 0, the middle is no round number either.
-        return span
-            .split((1.0137 * near.sqrt() * far.sqrt()).copysign(lower + upper).into(), false);
+        return span.split(
+            ((1.0 + ASKEW) * near.sqrt() * far.sqrt()).copysign(lower + upper).into(),
+            false,
+        );
     }
     match Approach::within(span) {
-        Some(approach) => span.split(approach.after(1).edge(), false),
-        None => span.split(span.at(0.0137.into()), false),
+        Some(approach) => {
+            span.split(approach.centre + approach.after(1).offset * (1.0 + ASKEW), false)
+        }
+        None => span.split(span.at(ASKEW.into()), false),
     }
 }

@@ -7,9 +7,41 @@ use crate::numerics::real::Real;
 /// The rings from which a limit is found in double-double: enough for three geometric sequences.
 pub const RINGS: i32 = 8;
 
-/// Whether terms with this ratio have no sum. x^−1.0000001 is not told from 1/x.
-pub fn is_growing(ratio: f64) -> bool {
-    ratio >= 1.0 - 1e-7
+/// How some terms go on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fate {
+    /// They fall geometrically.
+    Summable,
+    /// They fall too slowly for a sum to be found, if they have one.
+    Doubtful,
+    Growing,
+}
+
+impl Fate {
+    pub fn of(terms: &[f64]) -> Self {
+        /// x^−1.0000001 is not told from 1/x.
+        const LEVEL: f64 = 1.0 - 1e-7;
+        /// Terms that have a logarithm in them must end up with a ratio clearly below 1.
+        const FALLING: f64 = 0.999;
+        let (now, finally) = (final_ratio(&terms[terms.len() - 2..]), final_ratio(terms));
+        match () {
+            _ if now >= LEVEL && finally >= LEVEL => Self::Growing,
+            _ if finally > FALLING && (now - finally).abs() > 1.0 - LEVEL => Self::Doubtful,
+            _ => Self::Summable,
+        }
+    }
+}
+
+/// What the ratio of neighbouring terms tends to. A logarithm in the terms makes it settle only as
+/// 1/k does, which the ρ algorithm removes (Wynn, Proc. Camb. Phil. Soc. 52, 1956).
+pub fn final_ratio(terms: &[f64]) -> f64 {
+    let Some([a, b, c, d]) = terms.last_chunk() else {
+        return terms[terms.len() - 1] / terms[terms.len() - 2];
+    };
+    let [first, middle, last] = [b / a, c / b, d / c];
+    let rest = 2.0 / ((last - middle).recip() - (middle - first).recip());
+    let is_steady = (last - middle).abs() < (middle - first).abs() && (last - middle).abs() > 1e-9;
+    if is_steady && rest.is_finite() { middle + rest } else { last }
 }
 
 /// The entry of the ε table that agrees best with its neighbours, and by how much it differs.

@@ -6,6 +6,7 @@
 //! something may hide in it, and gets more digits while rounding matters.
 
 mod approach;
+mod asymptote;
 mod extrema;
 mod landmarks;
 mod layout;
@@ -14,6 +15,7 @@ mod moments;
 mod panel;
 mod partition;
 mod refinement;
+mod summits;
 mod total;
 
 use std::cell::Cell;

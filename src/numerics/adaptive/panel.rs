@@ -2,7 +2,7 @@
 
 use super::layout::Approach;
 use crate::numerics::enclosure::{
-    Extended, MAGNIFICATION, ORDER, POINTS, Precision, REFERENCE, Span, Survey,
+    Extended, MAGNIFICATION, ORDER, Precision, REFERENCE, Span, Survey,
 };
 use crate::numerics::real::{Double, Real};
 
@@ -10,8 +10,9 @@ use crate::numerics::real::{Double, Real};
 /// the degree, so its own error is about the square of this.
 const RESOLVED: f64 = 1e-13;
 
-/// The share of a panel's size below which more digits would not show in an `f64`.
-const ROUNDED: f64 = 1e-17;
+/// The share of a panel's size below which a bound on rounding calls for no more digits. The bound
+/// is usually a hundred times the error.
+const ROUNDED: f64 = 1e-14;
 
 /// What a panel stands for.
 #[derive(Clone, Copy, Debug)]
@@ -73,14 +74,15 @@ impl Panel {
             },
         );
         panel.noise = noise.to_f64();
-        let allowed = (MAGNIFICATION * panel.noise + f64::EPSILON * panel.size) / span.width();
-        let ends = [0, POINTS - 1].map(|i| survey.values[i]);
-        let known = ends.map(|end| {
-            !end.is_undefined() && end.radius <= (end.size() * f64::EPSILON).max(allowed.into())
-        });
-        let values =
-            survey.values.map(|ball| if ball.is_undefined() { 0.0 } else { ball.mid.high });
-        panel.misfit = REFERENCE.misfit(&values.map(|value| value * radius.high), known);
+        let mut values = survey.values.map(|ball| ball.mid.high * radius.high);
+        REFERENCE.mend_ends(&mut values, survey.known_ends());
+        // In a very short span, the points are not quite where the rule has them.
+        let displaced = span
+            .inset(0)
+            .max(span.inset(1))
+            .max(span.ends[0].high.abs().scaled(-i64::from(Double::BITS)));
+        let excused = MAGNIFICATION * survey.seen().width().to_f64() * displaced;
+        panel.misfit = (REFERENCE.misfit(&values, survey.known_ends()) - excused).max(0.0);
         panel
     }
 

@@ -97,11 +97,7 @@ impl Refiner<'_> {
     /// A panel with samples in this precision, or in a higher one if their rounding matters.
     pub fn sampled(&self, span: Span, precision: Precision) -> Result<Panel> {
         let survey = self.survey(span, precision)?;
-        let samples = || span.points().into_iter().zip(survey.values).skip(1).take(ORDER);
-        if survey.values[1..=ORDER].iter().any(|value| value.is_undefined()) {
-            let (x, _) = samples().find(|sample| sample.1.is_undefined()).unwrap_or_default();
-            Error::unless_finite(f64::NAN, self.names.function, x.high)?;
-        }
+        survey.check_defined(span, self.names.function)?;
         let panel = Panel::sampled(span, &survey, precision);
         if (panel.size + panel.noise).is_finite() {
             return match self.wants_digits(&panel, precision).filter(|_| self.matters(&panel)) {
@@ -109,15 +105,19 @@ impl Refiner<'_> {
                 None => Ok(panel),
             };
         }
-        let largest = |a: &(Double, _), b: &(Double, _)| {
-            let [a, b]: [&crate::numerics::enclosure::Ball; 2] = [&a.1, &b.1];
-            a.range().most().ln().total_cmp(&b.range().most().ln())
+        let largest = |&a: &usize, &b: &usize| {
+            let [a, b] = [a, b].map(|i| survey.values[i].range().most().ln());
+            a.total_cmp(&b)
         };
-        let (x, _) = samples().max_by(largest).unwrap_or_default();
+        let x = span.points()[(1..=ORDER).max_by(largest).unwrap_or(1)];
         let is_huge = self.program.size_at(x)? * span.width().max(1.0) > f64::MAX.into();
         match self.program.more_than(precision) {
-            Some(higher) if !is_huge && panel.size.is_finite() => self.sampled(span, higher),
-            _ => Err(Error::Overflow(self.names.at(x.high))),
+            _ if is_huge || !panel.size.is_finite() => Err(Error::Overflow(self.names.at(x.high))),
+            Some(higher) => self.sampled(span, higher),
+            None if self.program.sampled().is_empty() => {
+                Err(self.names.unresolved("is infinite, or is lost in rounding errors,", x.high))
+            }
+            None => Err(Error::Overflow(self.names.at(x.high))),
         }
     }
 

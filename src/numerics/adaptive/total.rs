@@ -66,7 +66,7 @@ impl Partition {
         let worst = self.panels().iter().max_by(|a, b| a.error().total_cmp(&b.error()));
         match worst.filter(|_| sum.radius > (ERRORS[1] * size).into()) {
             Some(Panel { kind: Kind::Extrapolated(rest, _), .. }) => {
-                self.names.unresolved("converges too slowly to settle", rest.limit())
+                self.names.unresolved(super::approach::SLOW, rest.limit())
             }
             Some(panel) => {
                 self.names.unresolved("is lost in rounding errors", panel.span.ends[0].high)

@@ -21,7 +21,7 @@ const LARGEST_EXPONENT: f64 = 1e12;
 /// The series for Γ takes about as many terms as its argument is large.
 const LARGEST_GAMMA: f64 = 1e4;
 
-/// The precisions through which a program steps up: 31, 75 and 344 digits. The last can show that
+/// The precisions through which a program steps up: 31, 94 and 344 digits. The last can show that
 /// terms of ordinary size cancel to less than the smallest `f64`.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Precision {
@@ -30,7 +30,7 @@ pub enum Precision {
     Widest,
 }
 
-pub type Middle = Wide<4>;
+pub type Middle = Wide<5>;
 pub type Widest = Wide<18>;
 
 /// Calls a function that is generic over [`Real`] in the type of a [`Precision`].
@@ -181,6 +181,14 @@ impl Ball {
     }
 }
 
+/// A bound on 1 − |tanh u| or 1 − |erf u|, for a large u. With it, 1 − erf u stays tiny however few
+/// digits there are.
+fn gap_to_one(op: Op, u: Range) -> Option<Extended> {
+    let least = u.least();
+    let power = if op == Op::Tanh { least * 2.0 } else { least * least };
+    (least > Extended::ONE).then(|| (-power).exp() * 2.0)
+}
+
 /// The result in `f64`, if that has no rounding error. So whole numbers stay whole.
 #[inline(always)]
 fn exactly(op: Op, a: Option<f64>, b: impl FnOnce() -> Option<f64>) -> Option<f64> {
@@ -226,6 +234,8 @@ impl Program<'_> {
                     }
                 }
             }
+            Op::Multiply | Op::Divide if !(a.radius + b.radius).is_finite() => Ball::UNKNOWN,
+            // So a factor such as x > 0 switches off what is not defined.
             Op::Multiply if a == Ball::exact(T::ZERO) || b == Ball::exact(T::ZERO) => {
                 Ball::exact(T::ZERO)
             }
@@ -277,6 +287,11 @@ impl Program<'_> {
                 (if op == Op::Sin { u.sin_cos().0 } else { u.sin_cos().1 }, many, many)
             }
             Op::Atan if !is_past(DOUBLE_RANGE[1]) => (u.atan2(T::ONE), many, many),
+            Op::Tanh | Op::Erf
+                if let Some(gap) = gap_to_one(op, a.range()).filter(|&gap| gap < unit) =>
+            {
+                return Ball { mid: if u < T::ZERO { -T::ONE } else { T::ONE }, radius: gap };
+            }
             Op::Tanh | Op::Erf | Op::Erfc if is_past(LARGEST_EXPONENT.sqrt()) => {
                 return Ball::over(image(a));
             }

@@ -117,6 +117,13 @@ impl Reference {
         counted.filter(|row| row.1).fold(0.0, |most, row| residual(row.0).abs().max(most))
     }
 
+    /// Puts the interpolant in place of the value at each end that is not `known`.
+    pub fn mend_ends(&self, values: &mut [f64; POINTS], known: [bool; 2]) {
+        for (end, _) in [0, POINTS - 1].into_iter().zip(known).filter(|end| !end.1) {
+            values[end] = self.interpolant(values, self.points[end].high);
+        }
+    }
+
     /// The polynomial through the values at the Gauss points, at a `t` that is none of them.
     pub fn interpolant(&self, values: &[f64; POINTS], t: f64) -> f64 {
         let (mut numerator, mut denominator) = (0.0, 0.0);

@@ -274,7 +274,10 @@ impl<'a> Program<'a> {
         use Operator::*;
         let is_infinite = |slot| self.constant_in(slot).is_some_and(f64::is_infinite);
         match operator {
-            Add => self.push(Op::Add, &[a.min(b), a.max(b)]),
+            Add => self
+                .tail(a, b)
+                .or_else(|| self.tail(b, a))
+                .unwrap_or_else(|| self.push(Op::Add, &[a.min(b), a.max(b)])),
             Subtract if a == b => self.by(a, Multiply, 0.0),
             Subtract => {
                 let opposite = self.unary(Elementary::Negate, b);
@@ -308,6 +311,17 @@ impl<'a> Program<'a> {
                 self.test(operator, difference)
             }
         }
+    }
+
+    /// 1 ± erf u as erfc ∓u. The tail of the normal law would otherwise need u² digits.
+    fn tail(&mut self, one: Slot, other: Slot) -> Option<Slot> {
+        let Instruction { op, slots: [inner, ..] } = self.instructions[other];
+        let u = match (self.constant_in(one)?, op, self.instructions[inner]) {
+            (1.0, Op::Erf, _) => self.unary(Elementary::Negate, inner),
+            (1.0, Op::Negate, Instruction { op: Op::Erf, slots }) => slots[0],
+            _ => return None,
+        };
+        Some(self.push(Op::Erfc, &[u]))
     }
 
     fn power(&mut self, base: Slot, exponent: Slot) -> Slot {

@@ -205,6 +205,7 @@ impl Program<'_> {
             }
             Op::Add => Range::between(a.low + b.low, a.high + b.high),
             Op::Multiply => a.times(b),
+            Op::Divide if b.most().is_zero() => return Range::all(),
             Op::Divide => a.times(b.reciprocal()),
             Op::Power(k) => a.power(k),
             Op::Exp => a.image(Extended::exp),

@@ -2,7 +2,7 @@
 
 use super::gauss::{POINTS, REFERENCE};
 use super::range::Range;
-use crate::numerics::real::{Double, Real};
+use crate::numerics::real::{Double, Real, vectorised};
 
 /// The share of its own size to which a jump or a pole is located: near the end of double-double.
 pub const LOCATED: f64 = 1.0 / (1u128 << 98) as f64;
@@ -31,6 +31,7 @@ impl Span {
         Self { ends: if a < b { [a, b] } else { [b, a] }, anchored: [false; 2] }
     }
 
+    #[inline(always)]
     pub fn radius(&self) -> Double {
         self.ends[1].times(0.5) - self.ends[0].times(0.5)
     }
@@ -40,21 +41,35 @@ impl Span {
     }
 
     /// The point at t ∈ [−1, 1], measured from the nearer end.
+    #[inline(always)]
     pub fn at(&self, t: Double) -> Double {
         let side = usize::from(t.high > 0.0);
         self.ends[side] + self.radius() * (t + [1.0, -1.0][side])
     }
 
-    /// The Gauss points, between a point just inside each end.
+    /// How far inside the end with this index its sample is.
+    pub fn inset(&self, side: usize) -> f64 {
+        match self.ends[side].high.abs() {
+            _ if !self.anchored[side] => 0.0,
+            0.0 => INSET * self.width(),
+            size => INSET * size,
+        }
+    }
+
+    /// The Gauss points, between the ends. An anchor is replaced by a point just inside it.
     pub fn points(&self) -> [Double; POINTS] {
-        let mut points = crate::numerics::real::vectorised(
+        let mut points = vectorised(
             #[inline(always)]
-            || REFERENCE.points.map(|t| self.at(t)),
+            || {
+                let mut points = REFERENCE.points;
+                for point in &mut points {
+                    *point = self.at(*point);
+                }
+                points
+            },
         );
-        let inset =
-            |end: Double| INSET * if end == Double::ZERO { self.width() } else { end.high.abs() };
-        points[0] = self.ends[0] + inset(self.ends[0]);
-        points[POINTS - 1] = self.ends[1] + -inset(self.ends[1]);
+        points[0] = self.ends[0] + self.inset(0);
+        points[POINTS - 1] = self.ends[1] + -self.inset(1);
         points
     }
 

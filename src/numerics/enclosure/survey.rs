@@ -11,9 +11,9 @@ use super::gauss::{ORDER, POINTS, REFERENCE};
 use super::program::{Instruction, Op, Program, Slot};
 use super::range::{Range, Rounding};
 use super::{Extended, Span};
-use crate::numerics::Result;
 use crate::numerics::monitor::checkpoint;
 use crate::numerics::real::{Double, Real};
+use crate::numerics::{Error, Result};
 
 /// An operation whose misfit is below this share of its size has been seen. The result is held to
 /// a stricter test of its own.
@@ -36,6 +36,53 @@ pub struct Survey {
     pub range: Range,
     /// Why there is slack.
     pub(super) suspects: Vec<Suspect>,
+}
+
+impl Survey {
+    fn inner(&self) -> impl Iterator<Item = &Ball> + Clone {
+        self.values[1..=ORDER].iter().filter(|value| !value.is_undefined())
+    }
+
+    /// The largest rounding error at a Gauss point.
+    pub fn noise(&self) -> Extended {
+        self.inner().fold(Extended::ZERO, |most, value| most.max(value.radius))
+    }
+
+    /// The range of the values at the Gauss points.
+    pub fn seen(&self) -> Range {
+        let [least, most] = crate::numerics::extent(self.inner().map(|value| value.mid.high));
+        Range::between(least, most)
+    }
+
+    /// Whether the value at each end is about as good as the others.
+    pub fn known_ends(&self) -> [bool; 2] {
+        let allowed = self.noise() * MAGNIFICATION + self.seen().width() * f64::EPSILON;
+        [0, POINTS - 1]
+            .map(|end| !self.values[end].is_undefined() && self.values[end].radius <= allowed)
+    }
+
+    /// The range that the function shows in spite of rounding and overflow, if it shows any.
+    pub fn shown(&self) -> Option<Range> {
+        let known = self.inner().filter(|value| value.has_sign());
+        let seen = known
+            .map(|value| Range::around(Extended::of(value.mid), Extended::ZERO))
+            .reduce(Range::hull);
+        let blur = self
+            .inner()
+            .filter(|value| value.has_sign())
+            .fold(Extended::ZERO, |most, value| most.max(value.radius));
+        let hidden = if self.slack > self.noise() { self.slack } else { Extended::ZERO };
+        let seen = seen.or((!hidden.is_zero()).then(|| Range::between(0.0, 0.0)))?;
+        Some(Range { low: seen.low + blur - hidden, high: seen.high - blur + hidden })
+    }
+
+    /// Fails if the function, which is called `name`, is not defined at a Gauss point of the `span`.
+    pub fn check_defined(&self, span: Span, name: &str) -> Result<()> {
+        match (1..=ORDER).find(|&i| self.values[i].is_undefined()) {
+            Some(i) => Error::unless_finite(f64::NAN, name, span.points()[i].high).map(drop),
+            None => Ok(()),
+        }
+    }
 }
 
 /// A rough operation, whose `argument` may pass a `level` at which it has a jump, a kink or a pole.
@@ -77,10 +124,7 @@ impl Scaled {
         let unit = trusted.fold(inner, largest);
         let inverse = Extended::ONE / unit;
         let mut values = mids.map(|mid| (mid * inverse).to_f64());
-        for (end, _) in ends.into_iter().zip(known).filter(|end| !end.1) {
-            values[end] = 0.0;
-            values[end] = REFERENCE.interpolant(&values, REFERENCE.points[end].high);
-        }
+        REFERENCE.mend_ends(&mut values, known);
         Self { values, unit, noise, known }
     }
 
@@ -196,7 +240,11 @@ impl<T: Real> Surveyor<'_, T> {
                 Op::Add | Op::Multiply | Op::Select | Op::Polynomial(_) | Op::Sampled(_) => false,
                 _ => {
                     let possible = program.image(op, [a.seen; 3], Rounding::Nearest);
-                    let margin = seen.width() * 0.5 + own.unit * GRAIN + own.noise * MAGNIFICATION;
+                    let grain = program.spread(op, [a.seen; 2], [a.seen.most() * GRAIN; 2])
+                        + own.unit * GRAIN;
+                    let margin = seen.width() * 0.5
+                        + grain.min(own.unit + a.seen.most() * GRAIN)
+                        + own.noise * MAGNIFICATION;
                     possible.low < seen.low - margin || possible.high > seen.high + margin
                 }
             };

@@ -7,11 +7,17 @@ use super::{Polynomial, Terms};
 use crate::number;
 use crate::numerics::enclosure::{Ball, Extended, Precision, Range, in_precision};
 use crate::numerics::monitor::checkpoint;
-use crate::numerics::real::{Double, Real, vectorised};
+use crate::numerics::real::{Double, Real};
 use crate::numerics::{Error, Result};
 
 /// Points evaluated side by side: enough to hide the latency of the recurrence.
 const LANES: usize = 32;
+
+/// The same for the last points: one vector's worth.
+const FEW: usize = 4;
+
+/// The points whose values are found together, in each precision that they need.
+const BLOCK: usize = 1024;
 
 /// The bound on the relative error at which a value is taken. The error is usually far below it.
 const ACCURATE: f64 = 1e-11;
@@ -67,50 +73,41 @@ impl<T: Real> Expansion<T> {
         (sums, bounds)
     }
 
-    /// Passes the index, the value and the error at each of `n` points to `store`.
-    #[inline(always)]
-    fn each(
-        &self,
-        n: usize,
-        t: impl Fn(usize) -> T,
-        mut store: impl FnMut(usize, T, Extended),
-    ) -> Result<()> {
+    /// The values at some `t`.
+    fn values(&self, t: &[T]) -> Result<Vec<Ball<T>>> {
+        let mut values = Vec::with_capacity(t.len());
         if T::UNBOUNDED {
             let errors: Vec<T> = self.errors.iter().map(|error| error.to_real()).collect();
-            return (0..n).try_for_each(|i| {
-                let ([value], [error]) = self.forward([t(i)], &errors, T::abs);
-                store(i, value, Extended::of(error).or(Extended::INFINITY));
-                checkpoint()
-            });
-        }
-        let errors: Vec<f64> = self.errors.iter().map(|error| error.to_f64()).collect();
-        for first in (0..n).step_by(LANES) {
-            if first % (16 * LANES) == 15 * LANES && self.rows.len() > 256 {
+            for &t in t {
                 checkpoint()?;
+                let ([mid], [error]) = self.forward([t], &errors, T::abs);
+                values.push(Ball { mid, radius: Extended::of(error).or(Extended::INFINITY) });
             }
-            vectorised(
-                #[inline(always)]
-                || {
-                    let size = |value: T| value.to_f64().abs();
-                    if n - first <= 4 {
-                        for i in first..n {
-                            let ([value], [error]) = self.forward([t(i)], &errors, size);
-                            store(i, value, error.into());
-                        }
-                        return;
-                    }
-                    let mut points = [T::ZERO; LANES];
-                    for (lane, point) in points.iter_mut().enumerate() {
-                        *point = t((first + lane).min(n - 1));
-                    }
-                    let (values, bounds) = self.forward(points, &errors, size);
-                    for lane in 0..LANES.min(n - first) {
-                        store(first + lane, values[lane], bounds[lane].into());
-                    }
-                },
-            );
+            return Ok(values);
         }
-        Ok(())
+        checkpoint()?;
+        let errors: Vec<f64> = self.errors.iter().map(|error| error.to_f64()).collect();
+        let size = |value: T| value.to_f64().abs();
+        T::vectorised(
+            #[inline(always)]
+            || {
+                let (blocks, rest) = t.as_chunks::<LANES>();
+                for &block in blocks {
+                    let (mids, errors) = self.forward(block, &errors, size);
+                    values.extend(
+                        (0..LANES).map(|i| Ball { mid: mids[i], radius: errors[i].into() }),
+                    );
+                }
+                for few in rest.chunks(FEW) {
+                    let block: [T; FEW] = std::array::from_fn(|i| few[i.min(few.len() - 1)]);
+                    let (mids, errors) = self.forward(block, &errors, size);
+                    values.extend(
+                        (0..few.len()).map(|i| Ball { mid: mids[i], radius: errors[i].into() }),
+                    );
+                }
+            },
+        );
+        Ok(values)
     }
 }
 
@@ -142,22 +139,22 @@ impl Polynomial {
     pub(in crate::numerics) fn balls<T: Real>(&self, points: &[Ball<T>]) -> Result<Vec<Ball<T>>> {
         let (expansion, map) = (self.expansion::<T>()?, self.basis.map());
         let (origin, inverse) = (T::from_double(map.origin()), T::from(map.scale).recip());
-        let mut values = vec![Ball::exact(T::ZERO); points.len()];
-        expansion.each(
-            points.len(),
+        let t: Vec<T> = T::vectorised(
             #[inline(always)]
-            |i| (points[i].mid - origin) * inverse,
-            |i, mid, radius| values[i] = Ball { mid, radius },
-        )?;
+            || points.iter().map(|x| (x.mid - origin) * inverse).collect(),
+        );
+        let mut values = expansion.values(&t)?;
         // The slope is taken over a step that stands clear of the rounding.
         let least = Extended::power_of_two(-i64::from(T::BITS / 2));
         let step = |i: usize| points[i].radius.max((points[i].size() + map.scale.into()) * least);
         if points.iter().any(|point| !point.radius.is_zero()) {
-            let moved = |i: usize| (points[i].mid + step(i).to_real() - origin) * inverse;
-            expansion.each(points.len(), moved, |i, moved, _| {
-                let rise = Extended::of(moved - values[i].mid).abs() * 2.0;
-                values[i].radius = values[i].radius + rise * (points[i].radius / step(i));
-            })?;
+            let moved: Vec<T> =
+                (0..t.len()).map(|i| t[i] + step(i).to_real::<T>() * inverse).collect();
+            for (i, (value, moved)) in values.iter_mut().zip(expansion.values(&moved)?).enumerate()
+            {
+                let rise = Extended::of(moved.mid - value.mid).abs() * 2.0;
+                value.radius = value.radius + rise * (points[i].radius / step(i));
+            }
         }
         for (value, point) in values.iter_mut().zip(points) {
             if point.is_undefined() {
@@ -180,22 +177,25 @@ impl Polynomial {
 
     /// Writes the values at the points.
     pub(super) fn fill(&self, points: &[f64], values: &mut [f64]) -> Result<()> {
+        points
+            .chunks(BLOCK)
+            .zip(values.chunks_mut(BLOCK))
+            .try_for_each(|(points, values)| self.fill_block(points, values))
+    }
+
+    fn fill_block(&self, points: &[f64], values: &mut [f64]) -> Result<()> {
         let map = self.basis.map();
         let mut open = Vec::new();
         // Terms in powers or in Newton's products cancel, where those in an orthogonal basis do not.
         if self.basis.is_orthogonal() {
-            self.expansion::<f64>()?.each(
-                points.len(),
-                #[inline(always)]
-                |i| map.to_t(points[i]),
-                #[inline(always)]
-                |i, value, error| {
-                    values[i] = value;
-                    if !(error.to_f64() <= ACCURATE * value.abs() && value.is_finite()) {
-                        open.push(i);
-                    }
-                },
-            )?;
+            let t: Vec<f64> = points.iter().map(|&x| map.to_t(x)).collect();
+            for (i, Ball { mid, radius }) in
+                self.expansion::<f64>()?.values(&t)?.into_iter().enumerate()
+            {
+                values[i] = mid;
+                let is_accurate = radius.to_f64() <= ACCURATE * mid.abs() && mid.is_finite();
+                open.extend((!is_accurate).then_some(i));
+            }
         } else {
             open.extend(0..points.len());
         }
