@@ -92,6 +92,8 @@ pub enum Operator {
     Power,
     /// The remainder with the sign of the divisor.
     Modulo,
+    /// The first, rounded to the second's number of decimal places.
+    RoundTo,
     Min,
     Max,
     Equal,
@@ -128,7 +130,7 @@ impl Operator {
     /// Whether the result is a truth value.
     pub fn is_logical(self) -> bool {
         use Operator::*;
-        !matches!(self, Add | Subtract | Multiply | Divide | Power | Modulo | Min | Max)
+        !matches!(self, Add | Subtract | Multiply | Divide | Power | Modulo | RoundTo | Min | Max)
     }
 
     /// The result for `a` and `b`.
@@ -142,6 +144,7 @@ impl Operator {
             Self::Power if b == 2.0 => a * a,
             Self::Power => a.powf(b),
             Self::Modulo => modulo(a, b),
+            Self::RoundTo => crate::number::to_places(a, b as usize),
             Self::Min | Self::Max if a.is_nan() || b.is_nan() => f64::NAN,
             Self::Min => a.min(b),
             Self::Max => a.max(b),

@@ -135,30 +135,28 @@ fn a_singularity_just_outside_stays_outside() {
     }
 }
 
-/// Checks that each coefficient is right to its last digit or to 10, and that the first are not 0.
+/// Checks the first coefficients to 10 digits, and that none of the others is shown as 0.
 #[track_caller]
 fn assert_digits(polynomial: &str, exact: impl Fn(usize) -> f64, known: usize) {
     for (k, c) in numbers(&format!("print coeffs({polynomial})")).into_iter().enumerate() {
-        let digits = format!("{:e}", c.abs()).find('e').unwrap().saturating_sub(2).min(9);
-        let unit = 10f64.powf(c.abs().log10().floor() - digits as f64);
-        let is_right = if c == 0.0 { k >= known } else { (c - exact(k)).abs() <= unit };
+        let is_right = if k < known { (c / exact(k) - 1.0).abs() < 1e-10 } else { c != 0.0 };
         assert!(is_right, "{polynomial} has {c:e} for {:e} at {k}", exact(k));
     }
 }
 
 #[test]
-fn coefficients_of_powers_have_only_digits_that_are_right() {
+fn coefficients_of_powers_have_all_their_digits() {
     let taylor = |k: usize| (1..=k).map(|j| j as f64).product::<f64>().recip();
     // Under the normal law, exp(x) = √e Σ He_n(x)/n!.
     let hermite = |k: usize| {
         let terms = (0..=(40 - k) / 2).map(|m| (-0.5f64).powi(m as i32) * taylor(m));
         E.sqrt() * taylor(k) * terms.sum::<f64>()
     };
-    assert_digits("project(exp(x), degree=40, measure=normal)", hermite, 30);
+    assert_digits("project(exp(x), degree=40, measure=normal)", hermite, 41);
     // At degree 40 on [−1, 1], the terms up to x^30 are Taylor's to 10 digits.
-    assert_digits("project(exp(x), degree=40)", taylor, 20);
-    assert_digits("derivative(3*project(exp(x), degree=40))/3", taylor, 18);
-    assert_digits("interpolate(chebyshev(41).x, exp(x))", taylor, 12);
+    assert_digits("project(exp(x), degree=40)", taylor, 31);
+    assert_digits("derivative(3*project(exp(x), degree=40))/3", taylor, 30);
+    assert_digits("interpolate(chebyshev(41).x, exp(x))", taylor, 31);
     // The series of the modified spherical Bessel function i_12(1) gives the leading coefficient.
     let leading = taylor(12) * (1.0 + (1.0 + (1.0 + 1.0 / 186.0) / 116.0) / 54.0);
     assert_prints("print coeffs(project(exp(x), degree=12))[12]", &[leading], 1e-8);

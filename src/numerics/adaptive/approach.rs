@@ -4,12 +4,12 @@
 //! they are followed as far as numbers reach and then extrapolated: near a power of x, times
 //! logarithms or smooth factors, their integrals are a sum of geometric sequences.
 
-use super::layout::{Approach, EXTRAPOLATED, RING, is_literal_at};
+use super::layout::{Approach, EXTRAPOLATED, RING, halves, is_literal_at};
 use super::limit::{Fate, RINGS, final_ratio, limit};
 use super::panel::{Kind, Panel};
 use super::refinement::Refiner;
 use crate::number;
-use crate::numerics::enclosure::{Extended, NEAREST, Precision, Range, Rounding, Span};
+use crate::numerics::enclosure::{Extended, LARGEST_EXPONENT, NEAREST, Precision, Rounding, Span};
 use crate::numerics::real::{Double, Real, largest};
 use crate::numerics::{Error, Interval, Result};
 
@@ -20,6 +20,9 @@ const RINGS_AT_ONCE: usize = 4;
 const NOISY: f64 = 1e-6;
 
 pub const SLOW: &str = "may not be integrable, since it settles too slowly";
+
+/// The halvings of a ring over which a quotient such as eˣ/(1 + eˣ)² is bounded, if it overflows.
+const FINER: u32 = 4;
 
 /// Past this, a tail that nears the bottom of the range of numbers follows a power of x.
 const ALGEBRAIC: f64 = 1e100;
@@ -37,12 +40,15 @@ pub fn follow(refiner: &Refiner, mut rest: Approach) -> Result<Vec<Panel>> {
     let mut needed = 0;
     let last = loop {
         let ring = match refiner.panel(rest.until(rest.after(1))) {
+            Err(Error::Overflow(_) | Error::Invalid(_)) if has_died(refiner, rest)? => {
+                break stretch(rest, Kind::Faded(rest), Extended::ZERO);
+            }
             Err(overflow @ Error::Overflow(_)) => {
                 break extrapolated(refiner, rest, Some(overflow))?;
             }
             ring => ring?,
         };
-        let amount = refiner.size(&ring) + refiner.weighed(&ring, ring.slack + ring.noise.into());
+        let amount = refiner.size(&ring) + refiner.weighed(&ring, ring.noise.into());
         let is_last = is_last(refiner, &ring, rest.after(1))?;
         panels.push(ring);
         (rest, needed) = (rest.after(1), needed - 1);
@@ -74,6 +80,13 @@ pub fn open(rest: Approach) -> Panel {
 fn stretch(rest: Approach, kind: Kind, slack: Extended) -> Panel {
     let span = if rest.is_outward { rest.until(rest.after(1)) } else { rest.span() };
     Panel::unsampled(span, kind, Extended::ZERO, slack)
+}
+
+/// Whether a sampled function that is about to overflow has died out for good, as x²⁰·e^(−x) has.
+fn has_died(refiner: &Refiner, rest: Approach) -> Result<bool> {
+    let height = refiner.program.values(&[rest.edge()], Precision::Double)?[0].range().most();
+    let is_low = !refiner.matters(&Panel::bounded(rest.until(rest.after(1)), height));
+    Ok(!refiner.program.sampled().is_empty() && is_low && revival(refiner, rest)?.is_none())
 }
 
 /// Whether to stop sampling after this `ring`.
@@ -114,13 +127,29 @@ fn revival(refiner: &Refiner, rest: Approach) -> Result<Option<i32>> {
         if rounding == Rounding::Outwards && refiner.program.sampled().is_empty() {
             return Ok(Some(index));
         }
-        let height =
-            refiner.survey(ring, Precision::Double)?.shown().map_or(Extended::ZERO, Range::most);
-        if refiner.matters(&Panel::unsampled(ring, Kind::Bounded, height, height * ring.width())) {
+        let mut survey = refiner.survey(ring, Precision::Double)?;
+        if survey.noise() > f64::MAX.into() {
+            if !some_part(ring, FINER, &counts) {
+                continue;
+            }
+            if ring.ends[0].high.abs() < LARGEST_EXPONENT
+                && let Some(wider) = refiner.program.more_than(Precision::Double)
+            {
+                survey = refiner.survey(ring, wider)?;
+            }
+        }
+        if survey.shown().is_some_and(|shown| refiner.matters(&Panel::bounded(ring, shown.most())))
+        {
             return Ok(Some(index));
         }
     }
     Ok(None)
+}
+
+/// Whether a span `counts`, and so does one of its halves, and so on to some `depth`.
+fn some_part(span: Span, depth: u32, counts: &impl Fn(Span) -> bool) -> bool {
+    let mut parts = halves(span).into_iter();
+    counts(span) && (depth == 0 || parts.any(|part| some_part(part, depth - 1, counts)))
 }
 
 /// The panel for all the rest. An `overflow` is what stopped the rings, if anything did.

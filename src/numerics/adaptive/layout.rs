@@ -151,7 +151,8 @@ impl Layout {
         let mut cuts: Vec<(Double, bool)> = known.points().iter().map(|&x| (x, true)).collect();
         if known.is_scanned() {
             let is_costly = program.sampled().iter().any(|function| function.is_costly());
-            cuts.extend(scan(on, origin, SCANS[usize::from(is_costly)]).map(|x| (x.into(), false)));
+            let count = SCANS[usize::from(is_costly)];
+            cuts.extend(scan(program, on, origin, count)?.into_iter().map(|x| (x, false)));
         }
         if limits.iter().all(|end| end.is_infinite()) {
             cuts.push((origin.into(), true));
@@ -177,15 +178,26 @@ impl Layout {
     }
 }
 
-/// The cuts of a scan: even on a finite interval, and even in the logarithm on an infinite one.
-fn scan(on: Interval, origin: f64, count: usize) -> impl Iterator<Item = f64> {
-    let [nearest, furthest] = SCANNED_OCTAVES;
-    (1..count).flat_map(move |i| {
-        let share = (i as f64 + ASKEW) / count as f64;
-        let distance = (nearest + share * (furthest - nearest)).exp2();
-        let even = on.lower() * (1.0 - share) + on.upper() * share;
-        if on.is_finite() { [even; 2] } else { [origin - distance, origin + distance] }
-    })
+/// The cuts of a scan: even on a finite interval. On an infinite one they are even in the
+/// logarithm, and end where the function overflows.
+fn scan(program: &Program, on: Interval, origin: f64, count: usize) -> Result<Vec<Double>> {
+    let shares = (1..count).map(|i| (i as f64 + ASKEW) / count as f64);
+    if on.is_finite() {
+        return Ok(shares
+            .map(|share| (on.lower() * (1.0 - share) + on.upper() * share).into())
+            .collect());
+    }
+    let ([nearest, furthest], mut cuts) = (SCANNED_OCTAVES, Vec::new());
+    for way in [on.lower(), on.upper()].into_iter().filter(|end| end.is_infinite()).map(f64::signum)
+    {
+        let point =
+            |share: f64| Double::sum(origin, way * (nearest + share * (furthest - nearest)).exp2());
+        let points: Vec<Double> = shares.clone().map(point).collect();
+        let values = program.values(&points, Precision::Double)?;
+        let finite = values.iter().take_while(|value| value.range().most().is_finite()).count();
+        cuts.extend(&points[..finite.saturating_sub(1)]);
+    }
+    Ok(cuts)
 }
 
 /// Whether the program spells out a distance as small as the rounding of `x`, as 1 − x + 1e-16

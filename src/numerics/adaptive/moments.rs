@@ -124,7 +124,8 @@ impl<T: Real> Summation<'_, T> {
 
     fn extrapolated(&self, rest: Approach) -> Result<Vec<Ball<T>>> {
         let ratio = if rest.is_outward { RING } else { RING.recip() };
-        let [centre, offset] = [rest.centre, rest.offset].map(T::from_double);
+        let centre = T::from_double(rest.centre);
+        let offset = T::from_double(rest.edge()) - centre;
         let edge = |k: i32| centre + offset * ratio.powi(k).into();
         let rings = (0..self.rings).map(|k| self.between([edge(k), edge(k + 1)]));
         let rings = rings.collect::<Result<Vec<_>>>()?;

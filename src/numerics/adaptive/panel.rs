@@ -47,13 +47,31 @@ pub struct Panel {
     pub slack: Extended,
     /// Of the bound on the rounding in f.
     pub noise: f64,
+    /// Of the likely rounding in f.
+    pub rounding: f64,
 }
 
 impl Panel {
     /// A panel with no samples, whose integral is at most `slack`.
     pub fn unsampled(span: Span, kind: Kind, height: Extended, slack: Extended) -> Self {
         let (values, integral) = ([0.0; ORDER], Double::ZERO);
-        Self { span, kind, values, height, integral, size: 0.0, misfit: 0.0, slack, noise: 0.0 }
+        Self {
+            span,
+            kind,
+            values,
+            height,
+            integral,
+            size: 0.0,
+            misfit: 0.0,
+            slack,
+            noise: 0.0,
+            rounding: 0.0,
+        }
+    }
+
+    /// A panel over which |f| is at most `height`.
+    pub fn bounded(span: Span, height: Extended) -> Self {
+        Self::unsampled(span, Kind::Bounded, height, height * span.width())
     }
 
     pub fn sampled(span: Span, survey: &Survey, precision: Precision) -> Self {
@@ -73,7 +91,7 @@ impl Panel {
                 }
             },
         );
-        panel.noise = noise.to_f64();
+        (panel.noise, panel.rounding) = (noise.to_f64(), noise.to_f64());
         let mut values = survey.values.map(|ball| ball.mid.high * radius.high);
         REFERENCE.mend_ends(&mut values, survey.known_ends());
         // In a very short span, the points are not quite where the rule has them.
@@ -108,7 +126,7 @@ impl Panel {
             }
             _ => self.misfit,
         };
-        of_rule + self.slack.to_f64() + self.noise + self.size.scaled(-i64::from(Double::BITS))
+        of_rule + self.slack.to_f64() + self.rounding + self.size.scaled(-i64::from(Double::BITS))
     }
 
     /// Each Gauss point with its weight and the function's value.

@@ -77,8 +77,7 @@ impl Refiner<'_> {
 
     /// A panel that holds only a bound.
     pub fn bounded(&self, span: Span, rounding: Rounding) -> Panel {
-        let height = self.program.range(span.range(), rounding).most();
-        Panel::unsampled(span, Kind::Bounded, height, height * span.width())
+        Panel::bounded(span, self.program.range(span.range(), rounding).most())
     }
 
     /// A panel for a span, which is sampled unless a bound shows that it does not matter.
@@ -98,7 +97,11 @@ impl Refiner<'_> {
     pub fn sampled(&self, span: Span, precision: Precision) -> Result<Panel> {
         let survey = self.survey(span, precision)?;
         survey.check_defined(span, self.names.function)?;
-        let panel = Panel::sampled(span, &survey, precision);
+        let mut panel = Panel::sampled(span, &survey, precision);
+        if !self.program.sampled().is_empty() {
+            // Its noise is only a guess, which the scatter of its values can correct.
+            panel.rounding = panel.noise.min(panel.misfit + f64::EPSILON * panel.size);
+        }
         if (panel.size + panel.noise).is_finite() {
             return match self.wants_digits(&panel, precision).filter(|_| self.matters(&panel)) {
                 Some(higher) => self.sampled(span, higher),

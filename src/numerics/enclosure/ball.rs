@@ -16,7 +16,7 @@ const ROUNDINGS: [f64; 2] = [16.0, 1024.0];
 const DOUBLE_RANGE: [f64; 2] = [1e-290, 1e300];
 
 /// The largest power of 2 that is computed. A product of very many still has an `i64` exponent.
-const LARGEST_EXPONENT: f64 = 1e12;
+pub const LARGEST_EXPONENT: f64 = 1e12;
 
 /// The series for Γ takes about as many terms as its argument is large.
 const LARGEST_GAMMA: f64 = 1e4;
@@ -70,7 +70,7 @@ pub struct Ball<T = Double> {
 impl<T: Real> Ball<T> {
     const UNKNOWN: Self = Self { mid: T::ZERO, radius: Extended::INFINITY };
 
-    #[inline(always)]
+    #[inline]
     pub fn exact(mid: T) -> Self {
         Self { mid, radius: Extended::ZERO }
     }
@@ -92,30 +92,35 @@ impl<T: Real> Ball<T> {
         Self { radius: (range.high - mid).max(mid - range.low), ..self }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_undefined(self) -> bool {
         self.mid.partial_cmp(&self.mid).is_none()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn size(self) -> Extended {
         Extended::of(self.mid).abs()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn range(self) -> Range {
         Range::around(Extended::of(self.mid), self.radius)
     }
 
     /// Whether rounding leaves no doubt of the sign.
-    #[inline(always)]
+    #[inline]
     pub fn has_sign(self) -> bool {
         self.radius.is_zero() || self.size() > self.radius
     }
 
     /// Whether the error is at most this share of the value, or both are below the range of `f64`.
     pub fn is_within(self, share: f64) -> bool {
-        self.radius <= self.size() * share || self.range().most() < f64::MIN_POSITIVE.into()
+        self.radius <= self.size() * share || self.is_zero()
+    }
+
+    /// Whether it is 0, or below the range of `f64`.
+    pub fn is_zero(self) -> bool {
+        self.range().most() < f64::MIN_POSITIVE.into()
     }
 
     /// The same ball in double-double. A value out of its range goes into the radius.
@@ -151,7 +156,7 @@ impl<T: Real> Ball<T> {
         Ball { mid, radius: self.radius + Extended::of(rest).abs() + rounding + lost }
     }
 
-    #[inline(always)]
+    #[inline]
     fn as_f64(self) -> Option<f64> {
         self.radius.is_zero().then(|| self.mid.to_f64()).filter(|&near| T::from(near) == self.mid)
     }
@@ -168,7 +173,7 @@ impl Ball {
     /// below the range of numbers. `name` says what it is, if no digit is known.
     pub fn justified(self, name: &str) -> Result<f64> {
         let digits = (self.size() / self.radius).ln() / std::f64::consts::LN_10;
-        if self.range().most() < f64::MIN_POSITIVE.into() || digits >= 11.0 {
+        if self.is_zero() || digits >= 11.0 {
             return Ok(if self.mid.high.is_normal() { self.mid.high } else { 0.0 });
         }
         let cut = (digits >= 1.0).then(|| number::rounded(self.mid.high, digits as usize));
@@ -318,7 +323,11 @@ impl Program<'_> {
         if Ball::exact(mid).is_undefined() || !is_in_range || !after.is_finite() {
             return Ball::over(image(a));
         }
-        let inherited = self.spread(op, [a.range(), b.range()], [a.radius, b.radius]);
+        let inherited = match op {
+            Op::Add => a.radius + b.radius,
+            Op::Multiply => a.radius * (b.size() + b.radius) + b.radius * a.size(),
+            _ => self.spread(op, [a.range(), b.range()], [a.radius, b.radius]),
+        };
         let ball = Ball { mid, radius: inherited + size * unit * after };
         if !T::UNBOUNDED && op != Op::Add && size < DOUBLE_RANGE[0].into() {
             let lost = Extended::from(f64::MIN_POSITIVE) * (many * f64::EPSILON);

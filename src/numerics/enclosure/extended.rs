@@ -24,7 +24,7 @@ impl Extended {
     pub const ONE: Self = Self { fraction: 1.0, blocks: 0.0 };
     pub const INFINITY: Self = Self { fraction: f64::INFINITY, blocks: 0.0 };
 
-    #[inline(always)]
+    #[inline]
     fn new(fraction: f64, blocks: f64) -> Self {
         match fraction.abs() {
             LEAST_FRACTION..LARGEST_FRACTION => Self { fraction, blocks },
@@ -43,7 +43,7 @@ impl Extended {
     }
 
     /// The leading digits of a number of any precision.
-    #[inline(always)]
+    #[inline]
     pub fn of<T: Real>(value: T) -> Self {
         let shift = if T::UNBOUNDED { value.exponent() / BLOCK } else { 0 };
         let fraction = if shift == 0 { value } else { value.scaled(-BLOCK * shift) };
@@ -51,13 +51,13 @@ impl Extended {
     }
 
     /// 2^`power`.
-    #[inline(always)]
+    #[inline]
     pub fn power_of_two(power: i64) -> Self {
         let fraction = f64::from_bits(((1023 + power % BLOCK) as u64) << 52);
         Self { fraction, blocks: (power / BLOCK) as f64 }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn to_f64(self) -> f64 {
         match self.blocks {
             0.0 => self.fraction,
@@ -72,38 +72,38 @@ impl Extended {
         T::from(self.fraction.clamp(f64::MIN, f64::MAX)).scaled(power)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_zero(self) -> bool {
         self.fraction == 0.0
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_negative(self) -> bool {
         self.fraction < 0.0
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_finite(self) -> bool {
         self.fraction.is_finite()
     }
 
     /// The number, or `otherwise` in place of a NaN.
-    #[inline(always)]
+    #[inline]
     pub fn or(self, otherwise: Self) -> Self {
         if self.fraction.is_nan() { otherwise } else { self }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn abs(self) -> Self {
         Self { fraction: self.fraction.abs(), ..self }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn max(self, other: Self) -> Self {
         if other > self { other } else { self }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn min(self, other: Self) -> Self {
         if other < self { other } else { self }
     }
@@ -141,7 +141,7 @@ impl Extended {
 }
 
 impl From<f64> for Extended {
-    #[inline(always)]
+    #[inline]
     fn from(value: f64) -> Self {
         Self::new(value, 0.0)
     }
@@ -149,7 +149,7 @@ impl From<f64> for Extended {
 
 impl Neg for Extended {
     type Output = Self;
-    #[inline(always)]
+    #[inline]
     fn neg(self) -> Self {
         Self { fraction: -self.fraction, ..self }
     }
@@ -157,7 +157,7 @@ impl Neg for Extended {
 
 impl Add for Extended {
     type Output = Self;
-    #[inline(always)]
+    #[inline]
     fn add(self, other: Self) -> Self {
         if self.blocks == other.blocks {
             return Self::new(self.fraction + other.fraction, self.blocks);
@@ -176,7 +176,7 @@ impl Add for Extended {
 
 impl Sub for Extended {
     type Output = Self;
-    #[inline(always)]
+    #[inline]
     fn sub(self, other: Self) -> Self {
         self + -other
     }
@@ -185,7 +185,7 @@ impl Sub for Extended {
 /// 0 times anything is 0: an infinity here stands for a number too large to be known.
 impl Mul for Extended {
     type Output = Self;
-    #[inline(always)]
+    #[inline]
     fn mul(self, other: Self) -> Self {
         if self.is_zero() || other.is_zero() {
             return Self::ZERO;
@@ -196,7 +196,7 @@ impl Mul for Extended {
 
 impl Mul<f64> for Extended {
     type Output = Self;
-    #[inline(always)]
+    #[inline]
     fn mul(self, other: f64) -> Self {
         self * Self::from(other)
     }
@@ -204,7 +204,7 @@ impl Mul<f64> for Extended {
 
 impl Div for Extended {
     type Output = Self;
-    #[inline(always)]
+    #[inline]
     fn div(self, other: Self) -> Self {
         if self.is_zero() {
             return Self::ZERO;
@@ -220,7 +220,7 @@ impl PartialEq for Extended {
 }
 
 impl PartialOrd for Extended {
-    #[inline(always)]
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         if self.blocks == other.blocks {
             return self.fraction.partial_cmp(&other.fraction);

@@ -14,7 +14,7 @@ mod shape;
 mod span;
 mod survey;
 
-pub(super) use ball::{Ball, Middle, Precision, Widest, in_precision};
+pub(super) use ball::{Ball, LARGEST_EXPONENT, Middle, Precision, Widest, in_precision};
 pub(super) use extended::Extended;
 pub(super) use gauss::{ORDER, POINTS, REFERENCE, rule};
 pub(super) use program::Program;

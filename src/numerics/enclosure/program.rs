@@ -293,6 +293,13 @@ impl<'a> Program<'a> {
                 let whole = self.binary(Multiply, count, b);
                 self.binary(Subtract, a, whole)
             }
+            RoundTo => {
+                let ten = self.constant(10.0);
+                let scale = self.power(ten, b);
+                let scaled = self.binary(Multiply, a, scale);
+                let whole = self.unary(Elementary::Round, scaled);
+                self.binary(Divide, whole, scale)
+            }
             Min | Max => {
                 let takes_first = self.binary(if operator == Min { Less } else { Greater }, a, b);
                 self.select(takes_first, a, b)

@@ -45,7 +45,7 @@ impl Range {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn around(centre: Extended, radius: Extended) -> Self {
         Self { low: centre - radius, high: centre + radius }
     }
@@ -65,13 +65,13 @@ impl Range {
     }
 
     /// The largest absolute value.
-    #[inline(always)]
+    #[inline]
     pub fn most(self) -> Extended {
         self.high.max(-self.low)
     }
 
     /// The smallest absolute value.
-    #[inline(always)]
+    #[inline]
     pub fn least(self) -> Extended {
         self.low.max(-self.high).max(Extended::ZERO)
     }
@@ -239,7 +239,6 @@ impl Program<'_> {
 
     /// How far the result of an operation can move when its arguments, which stay in the ranges `a`
     /// and `b`, move by `da` and `db`: the steepest slope times the distance.
-    #[inline(always)]
     pub(super) fn spread(&self, op: Op, [a, b]: [Range; 2], [da, db]: [Extended; 2]) -> Extended {
         let spread = match op {
             Op::Add => da + db,

@@ -51,7 +51,7 @@ impl Span {
     pub fn inset(&self, side: usize) -> f64 {
         match self.ends[side].high.abs() {
             _ if !self.anchored[side] => 0.0,
-            0.0 => INSET * self.width(),
+            0.0 => (INSET * self.width()).min(NEAREST),
             size => INSET * size,
         }
     }

@@ -190,8 +190,7 @@ impl Polynomial {
 
     /// The polynomial without its leading zeros.
     pub fn trimmed(&self) -> Result<Self> {
-        let is_zero = |ball: &Ball| ball.range().most() < Extended::from(f64::MIN_POSITIVE);
-        let degree = |balls: &[Ball]| balls.iter().rposition(|ball| !is_zero(ball)).unwrap_or(0);
+        let degree = |balls: &[Ball]| balls.iter().rposition(|ball| !ball.is_zero()).unwrap_or(0);
         let is_decided = |balls: &[Ball]| degree(balls) == 0 || balls[degree(balls)].is_within(0.1);
         self.cut_to(degree(&self.settled_coefficients(is_decided)?))
     }

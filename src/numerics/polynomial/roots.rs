@@ -54,7 +54,16 @@ impl Polynomial {
                 "degree {degree} is too high for finding roots: the limit is {MAX_DEGREE}"
             )));
         }
-        let balls = polynomial.settled_coefficients(|balls| balls[degree].is_within(0.1))?;
+        let zeros_at_origin = |balls: &[Ball]| match polynomial.basis.kind() {
+            BasisKind::Monomial => balls[..degree].iter().take_while(|ball| ball.is_zero()).count(),
+            _ => 0,
+        };
+        let is_decided = |balls: &[Ball]| {
+            [zeros_at_origin(balls), degree].iter().all(|&k| {
+                balls[k].is_within(0.1) || k < degree && self.basis.kind() != BasisKind::Monomial
+            })
+        };
+        let balls = polynomial.settled_coefficients(is_decided)?;
         if degree == 0 {
             let reason = "the polynomial is 0 everywhere, so every number is a root";
             return if balls[0].mid == Double::ZERO {
@@ -63,13 +72,13 @@ impl Polynomial {
                 Ok(Vec::new())
             };
         }
-        let zeros = polynomial.guesses(balls.iter().map(|ball| ball.range().most()));
-        let mut search = Search {
-            polynomial: &polynomial,
-            zeros,
-            open: (0..degree).collect(),
-            roots: Vec::new(),
-        };
+        let mut zeros = polynomial.guesses(balls.iter().map(|ball| ball.range().most()));
+        // The smallest guesses come last.
+        let open = degree - zeros_at_origin(&balls);
+        zeros[open..].fill(Complex::default());
+        let roots = vec![polynomial.basis.map().centre; degree - open];
+        let mut search =
+            Search { polynomial: &polynomial, zeros, open: (0..open).collect(), roots };
         polynomial.expansion::<f64>()?.aberth(&mut search.zeros, search.open.clone())?;
         for precision in Precision::ALL {
             match in_precision!(precision, search.narrow()) {

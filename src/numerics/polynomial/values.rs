@@ -19,6 +19,9 @@ const FEW: usize = 4;
 /// The points whose values are found together, in each precision that they need.
 const BLOCK: usize = 1024;
 
+/// What a p_k may lose at the bottom of the range of `f64`.
+const UNDERFLOW: f64 = 1e-321;
+
 /// The bound on the relative error at which a value is taken. The error is usually far below it.
 const ACCURATE: f64 = 1e-11;
 
@@ -42,10 +45,17 @@ impl<T: Real> Expansion<T> {
             (ball.radius + ball.size() * Extended::power_of_two(-i64::from(T::BITS)) * roundings)
                 * constant
         };
+        let mut errors: Vec<Extended> = balls.iter().enumerate().map(error).collect();
+        if !T::UNBOUNDED {
+            errors[0] = balls
+                .iter()
+                .fold(errors[0], |error, ball| error + ball.size() * constant * UNDERFLOW);
+        }
+        let rows = polynomial.basis.terms_in().into_iter().map(invert).collect();
         Self {
-            rows: polynomial.basis.terms_in().into_iter().map(invert).collect(),
+            rows,
             coefficients: balls.iter().map(|ball| ball.mid * constant.into()).collect(),
-            errors: balls.iter().enumerate().map(error).collect(),
+            errors,
         }
     }
 

@@ -63,11 +63,10 @@ impl Compiler<'_, '_> {
         };
         match (pointwise, &self.arguments(node)?[..]) {
             (Unary(function), [a]) => self.unary(function, a.clone()),
-            (Unary(Elementary::Round), [a, Partial::Known(Value::Number(places @ 0.0..=22.0))]) => {
-                let scale = number(10f64.powf(*places));
-                let scaled = self.binary(Operator::Multiply, a.clone(), scale.clone())?;
-                let whole = self.unary(Elementary::Round, scaled)?;
-                self.binary(Operator::Divide, whole, scale)
+            (Unary(Elementary::Round), [a, places @ Partial::Known(count)])
+                if count.to::<usize>("places").is_ok() =>
+            {
+                self.binary(Operator::RoundTo, a.clone(), places.clone())
             }
             (Binary(operator), [a, b]) => self.binary(operator, a.clone(), b.clone()),
             (Select, [condition, a, b]) => self.select(condition.clone(), a.clone(), b.clone()),
