@@ -6,8 +6,7 @@
 //! the head, this reader gives up, and the whole file is read the ordinary way.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
-use std::ops::Range;
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -36,28 +35,19 @@ enum Target<'a> {
     Words(&'a mut [String]),
 }
 
-/// A thread's own handle on the file, and its buffer.
-struct Window {
-    file: Option<File>,
-    bytes: Vec<u8>,
-}
-
 pub fn read<'a>(path: &Path, size: u64, options: &'a Options) -> Option<Reading<'a>> {
-    let window = || Window { file: File::open(path).ok(), bytes: Vec::new() };
-    let mut head = window();
-    let head = head.lines(0..HEAD)?;
-    let text = str::from_utf8(head).ok()?.trim_start_matches('\u{feff}');
-    let mut reading = Reading::of_text(text, options).ok().filter(|reading| reading.is_open)?;
+    let head = String::from_utf8(lines(path, 0, HEAD)?).ok()?;
+    let mut reading = Reading::of_text(head.trim_start_matches('\u{feff}'), options).ok()?;
+    let separator = reading.open_separator?;
 
-    let pieces: Vec<_> =
-        (HEAD..size).step_by(PIECE as usize).map(|start| start..start + PIECE).collect();
-    let task = Task::start("loading", pieces.len());
-    let count = |window: &mut Window, piece: &Range<u64>| {
-        let lines = window.lines(piece.clone())?;
+    let starts: Vec<u64> = (HEAD..size).step_by(PIECE as usize).collect();
+    let task = Task::start("loading", starts.len());
+    let count = |&start: &u64| {
+        let piece = lines(path, start, PIECE)?;
         task.advance(0).ok()?;
-        Some(count_line_ends(lines) + usize::from(lines.last().is_some_and(|&end| end != b'\n')))
+        Some(count_line_ends(&piece) + usize::from(piece.last().is_some_and(|&end| end != b'\n')))
     };
-    let room: Vec<usize> = pieces.par_iter().map_init(window, count).collect::<Option<_>>()?;
+    let room: Vec<usize> = starts.par_iter().map(count).collect::<Option<_>>()?;
     let known = reading.columns.first()?.column.rows();
     let rows = known + room.iter().sum::<usize>();
     let size =
@@ -66,15 +56,14 @@ pub fn read<'a>(path: &Path, size: u64, options: &'a Options) -> Option<Reading<
     limits::reserve::<f64>(rows.checked_mul(reading.columns.iter().map(size).sum())?, "this table")
         .ok()?;
 
-    let separator = reading.separator?;
-    let fill = |window: &mut Window, (piece, mut targets): (Range<u64>, Vec<Target>)| {
-        let text = str::from_utf8(window.lines(piece)?).ok()?;
+    let fill = |(start, mut targets): (u64, Vec<Target>)| {
+        let text = String::from_utf8(lines(path, start, PIECE)?).ok()?;
         task.advance(1).ok()?;
-        fill(Cursor::new(text, separator), &mut targets)
+        fill(Cursor::new(&text, separator), &mut targets)
     };
     let targets = targets(&mut reading.columns, known, &room);
     let filled: Vec<usize> =
-        pieces.into_par_iter().zip(targets).map_init(window, fill).collect::<Option<_>>()?;
+        starts.into_par_iter().zip(targets).map(fill).collect::<Option<_>>()?;
     for Typed { column, .. } in &mut reading.columns {
         match &mut column.cells {
             Cells::Numbers(values) | Cells::Times(values, _) => {
@@ -86,32 +75,15 @@ pub fn read<'a>(path: &Path, size: u64, options: &'a Options) -> Option<Reading<
     Some(reading)
 }
 
-impl Window {
-    /// The whole lines that follow a line feed within `range`, and the first line if that starts at 0.
-    fn lines(&mut self, range: Range<u64>) -> Option<&[u8]> {
-        let file = self.file.as_mut()?;
-        let length = (range.end - range.start) as usize;
-        self.bytes.clear();
-        self.bytes.reserve(length + HEAD as usize);
-        file.seek(SeekFrom::Start(range.start)).ok()?;
-        let mut read = |count: usize, bytes: &mut Vec<u8>| {
-            (&mut *file).take(count as u64).read_to_end(bytes).ok()
-        };
-        read(length, &mut self.bytes)?;
-        let after_feed =
-            |bytes: &[u8], from: usize| Some(from + memchr::memchr(b'\n', bytes.get(from..)?)? + 1);
-        let end = loop {
-            let is_exhausted = read(HEAD as usize / 4, &mut self.bytes)? == 0;
-            match after_feed(&self.bytes, length) {
-                Some(end) => break end,
-                None if is_exhausted => break self.bytes.len(),
-                None if self.bytes.len() > length + PIECE as usize => return None,
-                None => {}
-            }
-        };
-        let start = if range.start == 0 { 0 } else { after_feed(&self.bytes, 0).unwrap_or(end) };
-        Some(&self.bytes[start..end])
-    }
+/// The lines that follow a line feed within `length` bytes of `start`, and from 0 the first too.
+fn lines(path: &Path, start: u64, length: u64) -> Option<Vec<u8>> {
+    let mut file = BufReader::new(File::open(path).ok()?);
+    file.seek(SeekFrom::Start(start)).ok()?;
+    let skipped = if start == 0 { 0 } else { file.skip_until(b'\n').ok()? as u64 };
+    let mut bytes = Vec::with_capacity((length + HEAD) as usize);
+    file.by_ref().take(length.checked_sub(skipped)?).read_to_end(&mut bytes).ok()?;
+    let overrun = file.take(PIECE).read_until(b'\n', &mut bytes).ok()? as u64;
+    (overrun < PIECE).then_some(bytes)
 }
 
 /// Lengthens the columns, and shares out their new places among the pieces.

@@ -25,14 +25,17 @@ struct Source<'a> {
     body: &'a [usize],
     index: usize,
     name: &'a str,
+    options: &'a Options,
 }
 
-/// How many cells of each kind a column has.
+/// What the values of a column may be. Of kinds that are equally common, the last is taken.
+const KINDS: [(Option<TimeUnit>, &str); 3] =
+    [(Some(TimeUnit::Seconds), "a time"), (Some(TimeUnit::Days), "a date"), (None, "a number")];
+
+/// How many values of each of the [`KINDS`] a column has, and how many words.
 #[derive(Clone, Copy, Default)]
 struct Tally {
-    numbers: usize,
-    dates: usize,
-    times: usize,
+    values: [usize; KINDS.len()],
     words: usize,
     clues: Clues,
 }
@@ -44,28 +47,16 @@ pub fn read<'a>(
     options: &'a Options,
 ) -> Result<Vec<Typed<'a>>> {
     check_size(layout.body.len() as f64 * layout.width as f64, "this table")?;
-    let source = |index: usize| {
+    let (mut readings, mut clues) = (Vec::new(), Clues::default());
+    for index in 0..layout.width {
         let name = layout.names.get(index).map_or("", String::as_str);
-        Source { sheet, body: &layout.body, index, name }
-    };
-    let mut readings = Vec::new();
-    let mut clues = Clues::default();
-    for source in (0..layout.width).map(source) {
+        let source = Source { sheet, body: &layout.body, index, name, options };
         let (values, tally) = source.values(&options.style())?;
-        let counts = [tally.numbers, tally.dates, tally.times, tally.words];
-        let is_mixed = counts.iter().filter(|&&count| count > 0).count() > 1;
-        let is_settings = is_mixed && source.is_settings(&options.style());
-        if is_settings {
-            layout
-                .notes
-                .push(format!("{} is taken for settings, and kept as words", source.title()));
-        }
-        let is_text = is_settings
-            || options
-                .text
-                .iter()
-                .any(|text| text == source.name || text.parse() == Ok(source.index))
-            || tally.words > tally.numbers + tally.dates + tally.times;
+        let is_settings = tally.is_mixed() && source.is_settings();
+        let note = || format!("{} is taken for settings, and kept as words", source.title());
+        layout.notes.extend(is_settings.then(note));
+        let is_asked = options.text.iter().any(|text| text == name || text.parse() == Ok(index));
+        let is_text = is_settings || is_asked || tally.words > tally.values.iter().sum();
         if !is_text {
             clues = clues.merged(tally.clues);
         }
@@ -75,8 +66,8 @@ pub fn read<'a>(
         let Some((mut values, mut tally)) = reading else {
             return Ok(Typed { column: source.words(), style: options.style() });
         };
-        let decimal = source.decimal_mark(options, tally.clues, clues, &mut layout.notes)?;
-        let dates = source.date_order(options, tally.clues, clues)?;
+        let decimal = source.decimal_mark(tally.clues, clues, &mut layout.notes)?;
+        let dates = source.date_order(tally.clues, clues)?;
         let style = Style { decimal, dates, ..options.style() };
         let is_reread = (tally.clues.doubtful_point && decimal == Some(DecimalMark::Comma))
             || (tally.clues.doubtful_comma && decimal == Some(DecimalMark::Point))
@@ -84,7 +75,7 @@ pub fn read<'a>(
         if is_reread {
             (values, tally) = source.values(&style)?;
         }
-        let cells = match source.unit(tally, &style)? {
+        let cells = match source.unit(tally)? {
             Some(unit) => Cells::Times(values.into(), unit),
             None => Cells::Numbers(values.into()),
         };
@@ -100,13 +91,14 @@ impl Source<'_> {
 
     /// Whether this holds the values of settings beside the data. Each has a label to its left,
     /// and an empty column parts the pair from the table, or else they have gaps and no name.
-    fn is_settings(&self, style: &Style) -> bool {
+    fn is_settings(&self) -> bool {
         let Some(left) = self.index.checked_sub(1) else { return false };
         let is_gap = |row: Row| is_empty(row.cell(left)) && is_empty(row.cell(self.index));
         let is_void = |column| self.rows().all(|row| is_empty(row.cell(column)));
         let is_apart = (left > 1 && is_void(left - 1))
             || (is_void(self.index + 1) && !is_void(self.index + 2));
-        self.rows().all(|row| is_gap(row) || style.kind(row.cell(left)) == Cell::Word)
+        self.rows()
+            .all(|row| is_gap(row) || self.options.style().kind(row.cell(left)) == Cell::Word)
             && (is_apart || self.name.is_empty() && self.rows().any(is_gap))
     }
 
@@ -138,7 +130,6 @@ impl Source<'_> {
     /// The decimal mark: as the user says, or the column shows, or the other columns show.
     fn decimal_mark(
         &self,
-        options: &Options,
         own: Clues,
         all: Clues,
         notes: &mut Vec<String>,
@@ -149,28 +140,22 @@ impl Source<'_> {
             (false, true) => Some(DecimalMark::Comma),
             _ => None,
         };
-        if options.decimal.is_some() || !(own.doubtful_point || own.doubtful_comma) {
-            return Ok(options.decimal.or(shown));
+        if self.options.decimal.is_some() || !(own.doubtful_point || own.doubtful_comma) {
+            return Ok(self.options.decimal.or(shown));
         }
         let is_unshown = !clues.point && !clues.comma;
-        let mark = match (own.doubtful_point, own.doubtful_comma) {
-            (true, false) if is_unshown && !all.doubtful_comma => Some(DecimalMark::Point),
+        let mark = match (all.doubtful_point, all.doubtful_comma, self.sheet.separator) {
+            (true, false, _) if is_unshown => Some(DecimalMark::Point),
             // Semicolons are what spreadsheets write where the decimal mark is a comma.
-            (false, true)
-                if is_unshown && !all.doubtful_point && self.sheet.separator == Some(b';') =>
-            {
-                Some(DecimalMark::Comma)
-            }
+            (false, true, Some(b';')) if is_unshown => Some(DecimalMark::Comma),
             _ => shown,
         };
-        let (place, cell) =
-            self.first(|_, clues| clues.doubtful_point || clues.doubtful_comma, &options.style());
+        let (place, cell) = self.first(|_, clues| clues.doubtful_point || clues.doubtful_comma);
         let options = "`decimal=\",\"` or `decimal=\".\"`";
         let Some(mark) = mark else {
-            let message =
-                format!("{place}: {cell} may have three decimals, or a mark for thousands");
+            let doubt = format!("{place}: {cell} may have three decimals, or a mark for thousands");
             return Err(Error::content(
-                message,
+                doubt,
                 format!("say which is the decimal mark, with {options}"),
             ));
         };
@@ -185,14 +170,14 @@ impl Source<'_> {
         Ok(Some(mark))
     }
 
-    fn date_order(&self, options: &Options, own: Clues, all: Clues) -> Result<Option<DateOrder>> {
+    fn date_order(&self, own: Clues, all: Clues) -> Result<Option<DateOrder>> {
         let is_open = own.doubtful_date && !own.day_first && !own.month_first;
         let clues = if is_open { all } else { own };
         let (place, cell) = match (clues.day_first, clues.month_first) {
-            _ if options.dates.is_some() => return Ok(options.dates),
+            _ if self.options.dates.is_some() => return Ok(self.options.dates),
             (true, false) => return Ok(Some(DateOrder::DayFirst)),
             (false, true) => return Ok(Some(DateOrder::MonthFirst)),
-            _ if own.doubtful_date => self.first(|_, clues| clues.doubtful_date, &options.style()),
+            _ if own.doubtful_date => self.first(|_, clues| clues.doubtful_date),
             _ => return Ok(None),
         };
         Err(Error::content(
@@ -202,42 +187,33 @@ impl Source<'_> {
     }
 
     /// The unit of a column whose values are all of one kind, or else an error that quotes a stray.
-    fn unit(&self, tally: Tally, style: &Style) -> Result<Option<TimeUnit>> {
-        let kinds = [
-            (tally.times, Some(TimeUnit::Seconds), "a time"),
-            (tally.dates, Some(TimeUnit::Days), "a date"),
-            (tally.numbers, None, "a number"),
-        ];
-        let (count, unit, noun) = kinds.into_iter().max_by_key(|kind| kind.0).unwrap_or(kinds[2]);
-        if count == tally.numbers + tally.dates + tally.times + tally.words {
+    fn unit(&self, tally: Tally) -> Result<Option<TimeUnit>> {
+        let commonest = (0..KINDS.len()).max_by_key(|&kind| tally.values[kind]);
+        let (unit, noun) = KINDS[commonest.unwrap_or_default()];
+        if !tally.is_mixed() {
             return Ok(unit);
         }
-        let (place, cell) = self.first(|cell, _| value_in(cell, unit).is_none(), style);
+        let (place, cell) = self.first(|cell, _| value_in(cell, unit).is_none());
         let column = if self.name.is_empty() { self.index.to_string() } else { excerpt(self.name) };
         let mut help = format!(
             "correct the cell; or add `missing={cell}` if it marks a missing value, or `text={column}` \
              to keep the column as words"
         );
         if let Some(first) = self.rows().next().filter(|row| place == self.place(*row)) {
-            help += &format!(
-                ", or `header={}` if that {} holds the names",
-                first.line,
-                self.sheet.line_noun()
-            );
+            let (line, noun) = (first.line, self.sheet.line_noun());
+            help += &format!(", or `header={line}` if that {noun} holds the names");
         }
         Err(Error::content(format!("{place}: {cell} is not {noun}"), help))
     }
 
     /// The place and the text of the first cell that passes a test.
-    fn first(&self, test: impl Fn(Cell, Clues) -> bool, style: &Style) -> (String, String) {
+    fn first(&self, test: impl Fn(Cell, Clues) -> bool) -> (String, String) {
         let passes = |row: &Row| {
             let mut clues = Clues::default();
-            test(style.read(row.cell(self.index), &mut clues), clues)
+            test(self.options.style().read(row.cell(self.index), &mut clues), clues)
         };
-        let found = self.rows().find(passes);
-        found
-            .map(|row| (self.place(row), excerpt(&cell::words(row.cell(self.index)))))
-            .unwrap_or_default()
+        let quote = |row: Row| (self.place(row), excerpt(&cell::words(row.cell(self.index))));
+        self.rows().find(passes).map(quote).unwrap_or_default()
     }
 
     fn place(&self, row: Row) -> String {
@@ -270,24 +246,24 @@ pub fn value_in(cell: Cell, unit: Option<TimeUnit>) -> Option<f64> {
 impl Tally {
     /// Counts a cell, and gives its number.
     fn count(&mut self, cell: Cell) -> f64 {
+        let [times, dates, numbers] = &mut self.values;
         let (count, value) = match cell {
             Cell::Missing => return f64::NAN,
-            Cell::Number(value) => (&mut self.numbers, value),
-            Cell::Time(value, TimeUnit::Days) => (&mut self.dates, value),
-            Cell::Time(value, TimeUnit::Seconds) => (&mut self.times, value),
+            Cell::Number(value) => (numbers, value),
+            Cell::Time(value, TimeUnit::Days) => (dates, value),
+            Cell::Time(value, TimeUnit::Seconds) => (times, value),
             Cell::Word => (&mut self.words, f64::NAN),
         };
         *count += 1;
         value
     }
 
+    fn is_mixed(&self) -> bool {
+        self.values.iter().chain([&self.words]).filter(|&&count| count > 0).count() > 1
+    }
+
     fn merged(self, other: Self) -> Self {
-        Self {
-            numbers: self.numbers + other.numbers,
-            dates: self.dates + other.dates,
-            times: self.times + other.times,
-            words: self.words + other.words,
-            clues: self.clues.merged(other.clues),
-        }
+        let values = std::array::from_fn(|kind| self.values[kind] + other.values[kind]);
+        Self { values, words: self.words + other.words, clues: self.clues.merged(other.clues) }
     }
 }

@@ -1,8 +1,9 @@
 //! Reading a table from a file as people save it.
 //!
 //! Text is decoded, split into a [`Sheet`] of cells by the separator that suits it best, and
-//! searched for the [`Layout`] of the table: first its body, and then the names above that. Then each column gets a kind and a style. Whatever is
-//! left out or filled in is noted, and whatever has two readings is an error.
+//! searched for the [`Layout`] of the table: first its body, and then the names above that. Then
+//! each column gets a kind and a style. Whatever is left out or filled in is noted, and whatever
+//! has two readings is an error.
 
 mod body;
 mod bulk;
@@ -78,10 +79,7 @@ pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Loaded> {
     bytes.try_reserve_exact(size as usize).map_err(std::io::Error::from)?;
     let most = size.max(MOST_FROM_STREAM) + 1;
     if file.take(most).read_to_end(&mut bytes)? as u64 == most {
-        return Err(numerics::Error::Limit(
-            "it is too large: the limit for a stream is 256 MiB".into(),
-        )
-        .into());
+        return Err(too_large("the limit for a stream is 256 MiB"));
     }
     if is_json {
         json::read(&decode(&bytes, options)?.0, options)?.finish()
@@ -142,22 +140,20 @@ fn decode<'a>(bytes: &'a [u8], options: &Options) -> Result<(std::borrow::Cow<'a
 }
 
 fn check_length(bytes: u64) -> Result<()> {
-    if bytes <= u32::MAX.into() {
-        return Ok(());
-    }
-    Err(numerics::Error::Limit(
-        "it is too large: the limit is 4 GiB, unless every row is regular".into(),
-    )
-    .into())
+    let limit = "the limit is 4 GiB, unless every row is regular";
+    u32::try_from(bytes).map(drop).map_err(|_| too_large(limit))
+}
+
+fn too_large(limit: &str) -> Error {
+    numerics::Error::Limit(format!("it is too large: {limit}")).into()
 }
 
 /// Every column of a file, even the empty ones, and what it takes to read more rows.
 struct Reading<'a> {
     columns: Vec<Typed<'a>>,
     notes: Vec<String>,
-    separator: Option<u8>,
-    /// Whether the data runs to the end, and has rows enough to show what further ones are like.
-    is_open: bool,
+    /// The separator, if the data runs to the end and shows what further rows would be like.
+    open_separator: Option<u8>,
 }
 
 impl<'a> Reading<'a> {
@@ -195,7 +191,11 @@ impl<'a> Reading<'a> {
         let columns = columns::read(sheet, &mut layout, options)?;
         let is_open = layout.body.last().is_some_and(|last| last + 1 == sheet.len())
             && layout.body.len() > layout.body[0] + 1;
-        Ok(Self { columns, notes: layout.notes, separator: sheet.separator, is_open })
+        Ok(Self {
+            columns,
+            notes: layout.notes,
+            open_separator: sheet.separator.filter(|_| is_open),
+        })
     }
 
     /// Drops the columns with neither a name nor a value, and tells repeated names apart.
@@ -208,14 +208,10 @@ impl<'a> Reading<'a> {
         };
         // With no names to go by, a gap must not shift the columns to its right.
         let has_names = columns.iter().any(|column| !column.name.is_empty());
-        let first = columns.iter().position(|column| !is_void(column)).unwrap_or(0);
-        let last = columns.iter().rposition(|column| !is_void(column)).unwrap_or(columns.len());
-        let mut index = 0..;
-        columns.retain(|column| {
-            index.next().is_some_and(|index| {
-                !is_void(column) || (!has_names && (first..last).contains(&index))
-            })
-        });
+        columns.drain(..columns.iter().position(|column| !is_void(column)).unwrap_or(0));
+        let last = columns.iter().rposition(|column| !is_void(column));
+        columns.truncate(last.map_or(columns.len(), |last| last + 1));
+        columns.retain(|column| !has_names || !is_void(column));
         notes.extend(rename_repeats(&mut columns));
         Ok(Loaded { table: Table::new(columns)?, notes })
     }
@@ -236,11 +232,8 @@ fn rename_repeats(columns: &mut [Column]) -> Vec<String> {
             *count += 1;
         }
         let name = numbered(*count);
-        notes.push(format!(
-            "the name {} is repeated, so one column is called {}",
-            excerpt(&column.name),
-            excerpt(&name)
-        ));
+        let (old, new) = (excerpt(&column.name), excerpt(&name));
+        notes.push(format!("the name {old} is repeated, so one column is called {new}"));
         column.name = name;
     }
     notes

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::io::Cursor;
 
-use calamine::{Data, ExcelDateTime, Range, Reader, SheetType, SheetVisible, Sheets};
+use calamine::{CellType, Data, ExcelDateTime, Range, Reader, SheetType, SheetVisible, Sheets};
 
 use super::pattern::Pattern;
 use super::sheet::{Sheet, excerpt};
@@ -21,43 +21,36 @@ type Placed = ((u32, u32), Data);
 /// The sheet that the options name, or else the first visible one with two rows of values.
 pub fn read<'a>(bytes: &[u8], options: &'a Options) -> Result<Reading<'a>> {
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(damaged)?;
-    let sheets = workbook.sheets_metadata().to_vec();
-    let sheets: Vec<_> = sheets.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).collect();
-    let names: Vec<String> = sheets.iter().map(|sheet| excerpt(&sheet.name)).collect();
+    let mut sheets = workbook.sheets_metadata().to_vec();
+    sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
+    let names = sheets.iter().map(|sheet| excerpt(&sheet.name)).collect::<Vec<_>>().join(", ");
+    let mut offered: Vec<_> =
+        sheets.iter().filter(|s| s.visible == SheetVisible::Visible).collect();
     if let Some(wanted) = &options.sheet {
         let by_name =
             sheets.iter().find(|sheet| sheet.name.to_lowercase() == wanted.to_lowercase());
         let Some(sheet) = by_name.or_else(|| sheets.get(wanted.parse::<usize>().ok()?)) else {
-            let help = format!("its sheets, from index 0, are {}", names.join(", "));
+            let help = format!("its sheets, from index 0, are {names}");
             return Err(Error::content(format!("there is no sheet {}", excerpt(wanted)), help));
         };
-        return reading(spelt(&mut workbook, &sheet.name, options)?, options);
+        offered = vec![sheet];
     }
-    let mut chosen = ((Sheet::default(), vec![]), "");
-    for sheet in sheets.iter().filter(|sheet| sheet.visible == SheetVisible::Visible) {
-        let (cells, unstored) = spelt(&mut workbook, &sheet.name, options)?;
+    let (mut chosen, mut unstored, mut name) = (Sheet::default(), vec![], String::new());
+    for sheet in offered {
+        let (cells, rows) = spelt(&mut workbook, &sheet.name, options)?;
         let has_table = Pattern::of(&cells, 0..cells.len(), options.style())
             .is_some_and(|pattern| pattern.rows > 1);
-        if has_table || chosen.0.0.len() == 0 {
-            chosen = ((cells, unstored), &sheet.name);
+        if has_table || chosen.len() == 0 {
+            (chosen, unstored, name) = (cells, rows, excerpt(&sheet.name));
         }
         if has_table {
             break;
         }
     }
-    let mut reading = reading(chosen.0, options)?;
-    if sheets.len() > 1 {
-        let (name, names) = (excerpt(chosen.1), names.join(", "));
+    let mut reading = Reading::of_sheet(&chosen, options)?;
+    if sheets.len() > 1 && options.sheet.is_none() {
         reading.notes.insert(0, format!("read the sheet {name}; `sheet=` chooses among {names}"));
     }
-    Ok(reading)
-}
-
-fn reading<'a>(
-    (sheet, unstored): (Sheet, Vec<usize>),
-    options: &'a Options,
-) -> Result<Reading<'a>> {
-    let mut reading = Reading::of_sheet(&sheet, options)?;
     if !unstored.is_empty() {
         reading.notes.push(format!(
             "a formula has no stored value in {}, and is read as missing; open the file in a \
@@ -70,14 +63,6 @@ fn reading<'a>(
 
 /// The cells of a sheet, in the order of reading.
 fn cells(workbook: &mut Workbook, name: &str) -> Result<Vec<Placed>> {
-    fn placed<T: calamine::CellType + Default>(
-        range: &Range<T>,
-    ) -> impl Iterator<Item = ((u32, u32), &T)> {
-        let (top, left) = range.start().unwrap_or_default();
-        range
-            .used_cells()
-            .map(move |(row, column, cell)| ((top + row as u32, left + column as u32), cell))
-    }
     let mut cells = Vec::new();
     if let Sheets::Xlsx(workbook) = workbook {
         // One by one: a stray cell in a far corner must not make a vast, empty grid.
@@ -92,12 +77,18 @@ fn cells(workbook: &mut Workbook, name: &str) -> Result<Vec<Placed>> {
         return Ok(cells);
     }
     let values = workbook.worksheet_range(name).map_err(damaged)?;
-    cells.extend(placed(&values).map(|(place, value)| (place, value.clone())));
+    cells.extend(placed(&values, Data::clone));
     let formulas = workbook.worksheet_formula(name).map_err(damaged)?;
-    cells.extend(placed(&formulas).map(|(place, _)| (place, Data::Empty)));
+    cells.extend(placed(&formulas, |_| Data::Empty));
     cells.sort_by_key(|cell| cell.0);
     cells.dedup_by_key(|cell| cell.0);
     Ok(cells)
+}
+
+fn placed<T: CellType>(range: &Range<T>, data: fn(&T) -> Data) -> impl Iterator<Item = Placed> {
+    let (top, left) = range.start().unwrap_or_default();
+    let place = move |row, column| (top + row as u32, left + column as u32);
+    range.used_cells().map(move |(row, column, cell)| (place(row, column), data(cell)))
 }
 
 /// A sheet as text, and the rows that have a formula with no stored value.
