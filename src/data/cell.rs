@@ -93,10 +93,10 @@ impl Style<'_> {
 
 pub(super) fn is_missing(text: &str) -> bool {
     const MARKS: [&str; 22] = [
-        "na", "n/a", "n.a.", "<na>", "nat", "null", "none", "missing", r"\n", "?", ".", ":", "–",
+        "na", "n/a", "n.a.", "<na>", "nat", "null", "none", "missing", r"\n", "?", "…", ":", "–",
         "—", "#n/a", "#nv", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!",
     ];
-    ['*', '-'].iter().any(|&filler| text.trim_start_matches(filler).is_empty())
+    ['*', '-', '.'].iter().any(|&filler| text.trim_start_matches(filler).is_empty())
         || MARKS.iter().any(|mark| mark.eq_ignore_ascii_case(text))
 }
 

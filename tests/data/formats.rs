@@ -22,6 +22,7 @@ fn every_form_of_json_gives_the_same_table() {
             r#"{"schema":{"fields":[{"name":"b"}]},"data":[{"b":1.5,"a":"u"},{"a":"v"}]}"#,
         ),
         ("wrapped.json", r#"{"count": 2, "results": [ {"b":1.5,"a":"u"}, {"a":"v"} ]}"#),
+        ("block.json", r#"{"units": {"b": "V"}, "hourly": {"b": [1.5, null], "a": ["u", "v"]}}"#),
         ("r.json", r#"{"b":[1.5,"NA"],"a":["u","v"]}"#),
         ("lines.jsonl", lines),
         ("lines.json", lines),
@@ -38,6 +39,7 @@ fn json_keeps_its_labels_and_names_what_is_no_table() {
     assert_eq!(read(r#"{"2001":{"u":1},"2002":{"u":3}}"#), ": <u> | 2001: 1 | 2002: 3");
     assert_eq!(read(r#"{"0":4,"1":5}"#), ": 4 5");
     assert_eq!(read(r#"[{"k":"u","y":1},{"k":null,"y":2}]"#), "k: <u> <> | y: 1 2");
+    assert_eq!(read(r#"{"y":{"0":1},"z":{"0":[2]}}"#), "y: 1 | z: <[2]>");
     assert!(loaded("a.json", r#"[{"y":[1,2]}]"#).unwrap().notes[0].contains("\"y\" holds arrays"));
     assert!(
         loaded("a.jsonl", "{\"y\":1}\n{\"y\":\n")

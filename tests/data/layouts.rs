@@ -40,6 +40,8 @@ fn lines_above_the_table_do_not_fix_its_width() {
     ] {
         reads_in_any_dialect(&format!("{above}{BODY}"), UNNAMED);
     }
+    // Settings that blanks divide outnumber the rows.
+    reads_quietly(&format!("{}\nt,y\n{BODY}", "Probe gain: 10\n".repeat(12)), NAMED);
     reads_with_note(&format!("3\n{BODY}"), UNNAMED, "title");
     reads_with_note("Sweep,raw\n1,2.5,3\n4,5.5,6\n", ": 1 4 | : 2.5 5.5 | : 3 6", "title");
 }
@@ -64,6 +66,23 @@ fn years_and_dates_may_name_the_columns() {
     reads_quietly(",2001,2002\nEly,1,2\n", ": <Ely> | 2001: 1 | 2002: 2");
     reads_quietly("town,1/22/20,1/23/20\nEly,1,2\n", "town: <Ely> | 1/22/20: 1 | 1/23/20: 2");
     reads_quietly("n,a,b\nx,1900,1950\ny,1,2\n", "n: <x> <y> | a: 1900 1 | b: 1950 2");
+}
+
+#[test]
+fn numbers_in_order_over_labelled_rows_are_not_read_as_data_in_silence() {
+    for corner in ["nm", ""] {
+        let expected = format!(": <{corner}> <u> | : 400 3 | : 410 1 | : 420 2");
+        reads_with_note(&format!("{corner},400,410,420\nu,3,1,2\n"), &expected, "header=");
+    }
+    reads_quietly("u,3,1,2\nv,4,5,6\n", ": <u> <v> | : 3 4 | : 1 5 | : 2 6");
+}
+
+#[test]
+fn only_names_over_a_column_of_labels_may_be_one_short() {
+    reads_quietly("   x  y\n0  5  6\n1  7  8\n", ": 0 1 | x: 5 7 | y: 6 8");
+    let expected = "town: <Ely> <Rye> | 2001: 1 3 | 2002: 2 4";
+    reads_in_any_dialect(",Year,\ntown,2001,2002\nEly,1,2\nRye,3,4\n", expected);
+    reads_with_note("Trace;;\nCount;2;\n5;6;\n7;8;\n", "Count: 5 7 | 2: 6 8", "line 2");
 }
 
 #[test]
@@ -142,6 +161,7 @@ fn settings_may_stand_beside_the_data() {
 fn more_marks_for_a_missing_value() {
     reads_quietly("y\n\"\"\n1.5\n\"\"\n3.5\n\"\"\n", "y: nan 1.5 nan 3.5 nan");
     reads_quietly("t,y\n1,:\n2,\": \"\n3,5\n", "t: 1 2 3 | y: nan nan 5");
+    reads_quietly("t,y\n1,..\n2,...\n3,…\n4,5\n", "t: 1 2 3 4 | y: nan nan nan 5");
 }
 
 #[test]

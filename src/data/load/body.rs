@@ -121,11 +121,10 @@ impl Pattern<'_> {
         let top = (0..start).rev().take_while(may_be_data).last().unwrap_or(start);
         // In a block of settings, any line of words would pass for a heading.
         let is_setting = self.width() == 2 && top > 1 && sheet.row(top - 2).filled() == 2;
-        // R gives no name to its column of labels, unless it writes commas.
-        let lacks_one = top > 0
-            && sheet.separator != Some(b',')
-            && sheet.row(top - 1).filled().max(2) + 1 == self.width();
-        let count = sheet.row(start).filled() - usize::from(lacks_one && !sheet.is_apart(top));
+        // With commas, R leaves an empty cell for the name of its labels.
+        let is_close = top > 0 && !sheet.is_apart(top) && sheet.separator != Some(b',');
+        let lacks_one = is_close && self.lacks_label_name(top - 1, top);
+        let count = sheet.row(start).filled() - usize::from(lacks_one);
         let is_headed = top > 0 && self.is_heading(top - 1, count);
         if is_headed && !(is_setting && self.census(sheet.row(top)).opens_with_word) {
             return top;

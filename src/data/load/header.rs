@@ -90,8 +90,7 @@ impl Pattern<'_> {
     /// The names in row `index`, if they can head the body that starts in row `top`.
     pub fn names_in(&self, index: usize, top: usize) -> Option<Vec<String>> {
         let (row, width, separator) = (self.sheet.row(index), self.width(), self.sheet.separator);
-        let is_name = row.len() > 1 || row.cell(0).starts_with('"');
-        if row.len() + 1 == width && is_name && self.has_row_names(top) {
+        if self.lacks_label_name(index, top) {
             return Some(names([""].into_iter().chain(row.cells())));
         }
         if separator == Some(BLANKS) || (separator == Some(b'\t') && row.len() == 1 && width > 1) {
@@ -107,15 +106,17 @@ impl Pattern<'_> {
         (row.filled() > needed && !is_title && !is_setting).then(|| names(row.cells()))
     }
 
-    /// Whether the first column labels the rows as R does, which gives it no name.
-    fn has_row_names(&self, top: usize) -> bool {
+    /// Whether row `index` leaves out the name of a first column of labels, as R and pandas do.
+    pub fn lacks_label_name(&self, index: usize, top: usize) -> bool {
+        let (sheet, names) = (self.sheet, self.sheet.row(index));
         let is_label = |(row, number): (Row, usize)| {
             let label = row.cell(0);
-            let is_count = self.sheet.separator != Some(b',') && label == number.to_string();
-            label.starts_with('"') || !self.numeric[0] || is_count
+            let is_count = label.parse().is_ok_and(|own: usize| own == number || own + 1 == number);
+            label.starts_with('"') || !self.numeric[0] || is_count && sheet.separator != Some(b',')
         };
-        let rows = self.sheet.rows(top..self.sheet.len());
-        self.sheet.separator.is_some() && rows.zip(1..SAMPLE_ROWS).all(is_label)
+        let is_name = names.len() > 1 || names.cell(0).starts_with('"');
+        let is_short = sheet.separator.is_some() && is_name && names.len() + 1 == self.width();
+        is_short && sheet.rows(top..sheet.len()).zip(1..SAMPLE_ROWS).all(is_label)
     }
 }
 

@@ -58,10 +58,17 @@ fn grid(whole: &str) -> Result<Grid<'_>> {
     let are_labels =
         |parts: &Parts| parts.iter().all(|part| Style::default().kind(&part.0).is_value());
     let tables: Vec<_> = outer.iter().filter(|part| is_rows(part.1)).collect();
-    match tables[..] {
+    let is_columns = |value: &str| {
+        let first = value.strip_prefix('{').and_then(|members| members.split_once("\":"));
+        first.is_some_and(|(_, rest)| rest.trim_start().starts_with('['))
+    };
+    let blocks: Vec<_> = outer.iter().filter(|part| is_columns(part.1)).collect();
+    match (&tables[..], &blocks[..]) {
         _ if !whole.starts_with('{') => Grid::of(outer, true),
+        // Numbered members are the cells of one column, even if they are arrays.
+        ([], [(_, columns)]) if !are_labels(&parts(columns)) => Grid::of(parts(columns), false),
         // The rows stand beside a description, as in the "split" and "table" forms of pandas.
-        [(name, rows)] if name == "data" || rows[1..].trim_start().starts_with('{') => {
+        ([(name, rows)], _) if name == "data" || rows[1..].trim_start().starts_with('{') => {
             let mut grid = grid(rows)?;
             for (own, given) in [(&mut grid.names, "columns"), (&mut grid.rows, "index")] {
                 let labels = member(given).filter(|labels| labels.len() == own.len());

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::body::{self, Run};
-use super::pattern::{Census, Pattern};
+use super::columns::value_in;
+use super::pattern::{Census, Pattern, year};
 use super::sheet::{Row, Sheet, excerpt};
 use super::split::BLANKS;
 use super::{Header, Options, header};
@@ -81,8 +82,10 @@ impl Layout {
     /// Checks that a body with no names has none, and that what stands over it is only a title.
     fn check_untitled(&mut self, pattern: &Pattern, body: Range<usize>) -> Result<()> {
         let (sheet, first) = (pattern.sheet, pattern.sheet.row(body.start));
-        if self.names.is_empty() && pattern.years(first) > 1 {
-            self.note(sheet, [body.start], "read as data; `header=` takes these years for names");
+        // Over labelled rows, numbers in order may be wavelengths or doses. Two are often so by chance.
+        let is_scale = !pattern.numeric[0] && pattern.ordered(first, |c| value_in(c, None)) > 2;
+        if self.names.is_empty() && (is_scale || pattern.ordered(first, year) > 1) {
+            self.note(sheet, [body.start], "read as data; `header=` takes these numbers for names");
         }
         if !self.names.is_empty() || body.start == 0 || sheet.is_apart(body.start) {
             return Ok(());

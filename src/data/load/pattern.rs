@@ -62,9 +62,7 @@ impl<'a> Pattern<'a> {
 
     /// Whether a row has the count of cells. A workbook keeps no count.
     pub fn fits(&self, row: Row) -> bool {
-        row.len() == self.width()
-            || self.sheet.separator.is_none()
-            || (row.len() > self.width() && row.ends_by(self.width()))
+        self.sheet.separator.is_none() || (row.len() >= self.width() && row.ends_by(self.width()))
     }
 
     pub fn census(&self, row: Row) -> Census {
@@ -105,7 +103,7 @@ impl<'a> Pattern<'a> {
         let least = if self.numeric[0] { 2 } else { 1 };
         let is_dated = |pair: &_| matches!(pair, (Cell::Time(..), Cell::Number(_)));
         let are_dates = || kinds(row).zip(kinds(next)).filter(is_dated).count() > 1;
-        let are_years = || self.years(row) >= least.max(self.years(next) + 1);
+        let are_years = || self.ordered(row, year) >= least.max(self.ordered(next, year) + 1);
         let counts = || row.cells().skip(1).zip(0..).all(|(cell, index)| cell == index.to_string());
         match row.cell(0) {
             "" if row.len() > 1 && !next.cell(0).is_empty() && counts() => true,
@@ -116,12 +114,12 @@ impl<'a> Pattern<'a> {
         }
     }
 
-    /// How many values a row has, if they are all years, and in order.
-    pub fn years(&self, row: Row) -> usize {
-        let values = row.cells().map(|cell| self.style.kind(cell)).filter(|cell| cell.is_value());
-        let years: Vec<f64> = values.map(year).collect::<Option<_>>().unwrap_or_default();
-        let is_ordered = years.is_sorted_by(|a, b| a < b) || years.is_sorted_by(|a, b| a > b);
-        if is_ordered { years.len() } else { 0 }
+    /// How many values a row has, if `read` takes them all, and they are in order.
+    pub fn ordered(&self, row: Row, read: fn(Cell) -> Option<f64>) -> usize {
+        let cells = row.cells().map(|cell| self.style.kind(cell)).filter(|cell| cell.is_value());
+        let values: Vec<f64> = cells.map(read).collect::<Option<_>>().unwrap_or_default();
+        let is_ordered = values.is_sorted_by(|a, b| a < b) || values.is_sorted_by(|a, b| a > b);
+        if is_ordered { values.len() } else { 0 }
     }
 
     /// Whether a row could give a name to each of `count` columns, and so is no data.
