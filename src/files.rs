@@ -43,6 +43,17 @@ pub fn replace<E: From<io::Error>>(
     Ok(())
 }
 
+/// Whether `path` is another hard link to the file at `known`.
+pub(crate) fn are_linked(known: &Path, path: &Path) -> bool {
+    #[cfg(unix)]
+    if let Ok(own) = path.metadata() {
+        use std::os::unix::fs::MetadataExt;
+        let is_same = |other: Metadata| (other.dev(), other.ino()) == (own.dev(), own.ino());
+        return own.nlink() > 1 && known.metadata().is_ok_and(is_same);
+    }
+    known == path
+}
+
 /// Deletes every draft, and lets no other begin while `end` ends the process.
 pub fn abandon(end: impl FnOnce()) {
     let drafts = drafts();

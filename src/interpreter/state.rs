@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::setup::Setup;
 use super::{Builtin, Topic, Value};
+use crate::files;
 use crate::numerics::random::{self, Stream};
 
 /// Every session starts from this seed, so that a script always prints the same digits.
@@ -53,6 +54,8 @@ impl Files {
     pub fn record(&self, path: &Path, now: Use) -> Use {
         let Ok(path) = path.canonicalize() else { return Use::None };
         let mut uses = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let path =
+            uses.keys().find(|known| files::are_linked(known, &path)).cloned().unwrap_or(path);
         *uses.entry(path).and_modify(|known| *known = now.max(*known)).or_insert(now)
     }
 }

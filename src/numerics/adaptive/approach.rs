@@ -60,10 +60,11 @@ pub fn follow(refiner: &Refiner, mut rest: Approach) -> Result<Vec<Panel>> {
         } else if is_last {
             break extrapolated(refiner, rest, None)?;
         } else if panels.len() >= RINGS_AT_ONCE && needed < 0 {
-            break match rest.is_outward {
-                true => open(rest),
-                false => refiner.panel(rest.span()).unwrap_or_else(|_| open(rest)),
-            };
+            // The rest may turn out to be smooth, unless noise only makes it look so.
+            let panel = (!rest.is_outward).then(|| refiner.panel(rest.span()).ok()).flatten();
+            break panel
+                .filter(|panel| panel.noise <= NOISY * panel.size)
+                .unwrap_or_else(|| open(rest));
         }
     };
     panels.push(last);

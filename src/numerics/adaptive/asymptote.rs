@@ -74,6 +74,12 @@ pub fn trend(program: &Program, rest: Approach) -> Result<Trend> {
     let near = Extended::from(largest(&mids).high * VANISHING);
     let is_falling = largest(&steps[steps.len() / 2..]) < largest(&steps[..steps.len() / 2]);
     Ok(match () {
+        // It turns back, further on than numbers reach.
+        _ if is_monotone
+            && Extended::from((nearest.mid - mid).high * steps[0].signum()) > found.radius =>
+        {
+            Trend::Wanders(onwards)
+        }
         _ if is_falling && found.range().most() <= near => {
             Trend::Settles(vanished(bounds(last), near, nearest.mid.high))
         }

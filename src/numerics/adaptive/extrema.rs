@@ -295,7 +295,10 @@ impl Search<'_> {
                 let value = self.program.range_at(x)?;
                 let is_huge =
                     value.least() > f64::MAX.into() && self.highest(value) > Extended::ZERO;
-                if is_huge || self.is_sampled() && !value.width().is_finite() {
+                if is_huge {
+                    return Err(Error::Overflow(format!("the function {}", place(x.high))));
+                }
+                if self.is_sampled() && !value.width().is_finite() {
                     return Err(self.unbounded(x.high));
                 }
             }

@@ -23,7 +23,7 @@ const DIGITS_PER_RING: f64 = 8.0;
 const SECOND_RULE: f64 = 1.2;
 
 /// The most multiplications in one sum, counted in `f64`: a few seconds' worth.
-const MOST_WORK: f64 = 1e11;
+const MOST_WORK: f64 = 4e11;
 
 /// The polynomials by which a function is multiplied.
 pub struct Factors<'a, T> {

@@ -60,14 +60,20 @@ impl Partition {
     /// Improves panels until none has an error that matters under the `emphasis`, and tells whether
     /// any more of the function was sampled.
     pub fn refine(&mut self, program: &Program, emphasis: Option<Emphasis>) -> Result<bool> {
-        let sampled = |panels: &[Panel]| panels.iter().filter(|panel| panel.size > 0.0).count();
-        let before = sampled(&self.panels);
+        let before = self.count_that_matter(program, emphasis);
         let refiner = self.refiner(program, emphasis);
         self.improve(refiner, |sum, size| match emphasis {
-            Some(_) => NEGLIGIBLE * size.min(1e300),
+            Some(_) => NEGLIGIBLE * size.min(f64::MAX),
             None => NEGLIGIBLE * sum.abs().max(CANCELLED * size),
         })?;
-        Ok(sampled(&self.panels) > before)
+        Ok(self.count_that_matter(program, emphasis) > before)
+    }
+
+    fn count_that_matter(&self, program: &Program, emphasis: Option<Emphasis>) -> usize {
+        let refiner = self.refiner(program, emphasis);
+        let sizes: Vec<f64> = self.panels.iter().map(|panel| refiner.size(panel)).collect();
+        let negligible = NEGLIGIBLE * sizes.iter().sum::<f64>().min(f64::MAX);
+        sizes.into_iter().filter(|&size| size > negligible).count()
     }
 
     /// Improves panels until none has an error above `negligible`.

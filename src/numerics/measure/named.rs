@@ -16,6 +16,9 @@ use crate::numerics::{Basis, Elementary, Error, Family, Interval, Map, Operator,
 /// Below this, a − 1 keeps too few of the digits of a.
 const LEAST_SHAPE: f64 = 1e-5;
 
+/// Shapes that add up to less than this give a density within a factor of 1e30 of 1.
+const MILD_SHAPES: f64 = 100.0;
+
 impl Measure {
     /// The uniform law on a finite interval.
     pub fn uniform(on: Interval) -> Result<Self> {
@@ -139,6 +142,16 @@ fn shape(law: Law, on: Interval) -> Formula {
             let right = from(&mut formula, on.upper(), -on.radius());
             let product = formula.then(Step::Binary(Multiply, left, right));
             formula.then(Step::Binary(Power, product, Term::Constant(-0.5)));
+            return formula;
+        }
+        // Powers keep a polynomial density a polynomial, but large ones overflow.
+        Law::Beta { a, b } if a + b < MILD_SHAPES => {
+            let [left, right] =
+                [(on.lower(), a, 1.0), (on.upper(), b, -1.0)].map(|(end, shape, way)| {
+                    let distance = from(&mut formula, end, way * on.radius());
+                    formula.then(Step::Binary(Power, distance, Term::Constant(shape - 1.0)))
+                });
+            formula.then(Step::Binary(Multiply, left, right));
             return formula;
         }
         Law::Beta { a, b } => beta(&mut formula, a, b),
