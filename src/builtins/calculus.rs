@@ -7,7 +7,7 @@ use crate::interpreter::{
     Vector,
 };
 use crate::number::{counted, exact, rounded};
-use crate::numerics::{self, Extremum, Function, Interval};
+use crate::numerics::{self, Extremum, Function, Interval, Measure};
 use crate::output::{Block, Figure, Math, Panel, Report, Series};
 
 const F: Parameter =
@@ -28,7 +28,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::question("integrate", "The integral of a function, or a rule's sum.", integrate)
         .takes(&[F, ON, Parameter::named("nodes", "a quadrature rule, whose sum is wanted")])
         .details(
-            "Kinks, jumps, singularities and narrow peaks are found and resolved. An \
+            "The function is bounded on each part of the interval, so no peak or jump is missed. An \
              integral that diverges, or that converges only by oscillating, is an error. \
              With `nodes=` it is Σ w_i f(x_i), which includes the rule's weight function.",
         )
@@ -118,6 +118,18 @@ pub(super) fn sampling(
     Ok(Some(("note", REMARK.into())))
 }
 
+/// [`sampling`], for an average under a measure. A discrete one needs only its atoms.
+pub(super) fn sampling_under(
+    call: &mut Call,
+    function: &dyn Function,
+    measure: &Measure,
+) -> Result<Option<(&'static str, String)>> {
+    match measure.atoms() {
+        Some(_) => Ok(None),
+        None => sampling(call, function, measure.support().is_finite()),
+    }
+}
+
 /// The option `on`, or else the function's own interval, or else the domain.
 fn interval(call: &Call, function: &dyn Function) -> Result<Interval> {
     Ok(call.option("on")?.or(function.own_interval()).unwrap_or_else(|| call.setup().domain()))
@@ -153,9 +165,7 @@ fn expect(call: &mut Call) -> Result<Value> {
     let (StoredFormula { function, text }, measure) =
         (call.get("f")?, call.setup().measure().clone());
     let mut facts = vec![("of", text.to_string()), ("measure", measure.summary())];
-    if measure.measure().atoms().is_none() {
-        facts.extend(sampling(call, &*function, measure.measure().support().is_finite())?);
-    }
+    facts.extend(sampling_under(call, &*function, measure.measure())?);
     let value = measure.measure().expect(&*function)?;
     Ok(number("an expectation", "expectation", value, facts).into())
 }

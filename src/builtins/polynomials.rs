@@ -53,7 +53,7 @@ pub const BUILTINS: &[Builtin] = &[
         .takes(&[P])
         .details(
             "They are sought on the whole line, and a multiple root is repeated. Roots \
-             that only the rounding of the coefficients sets apart count as multiple.",
+             that only the rounding of typed numbers, such as 0.1, sets apart count as multiple.",
         )
         .example("roots x^3 - 2*x\nroots legendre(5)[5]")
         .see(&["derivative", "maximum"]),
@@ -61,8 +61,8 @@ pub const BUILTINS: &[Builtin] = &[
         .takes(&[P, BASIS])
         .details(
             "Entry k belongs to degree k. At a high degree, or far from 0, coefficients of \
-             powers cancel, so evaluate the polynomial itself. Those of an approximation \
-             are cut to the digits that are right, and are 0 if none is.",
+             powers cancel, so evaluate the polynomial itself. Each is right to its \
+             own size, however small; one of which no digit can be found is an error.",
         )
         .example("coeffs legendre(3)[3]\ncoeffs x^3 basis=chebyshev(3, normalized=false)")
         .see(&["polynomial", "basis"]),
@@ -109,9 +109,7 @@ fn interpolate(call: &mut Call) -> Result<Value> {
 
 fn project(call: &mut Call) -> Result<Value> {
     let (f, measure) = (call.get::<StoredFormula>("f")?, call.setup().measure().measure().clone());
-    if measure.atoms().is_none() {
-        super::calculus::sampling(call, &*f.function, measure.support().is_finite())?;
-    }
+    super::calculus::sampling_under(call, &*f.function, &measure)?;
     value(measure.project(&*f.function, call.setup().basis()?.degree)?)
 }
 

@@ -96,6 +96,11 @@ fn loaded_measurements_are_replaced_only_on_request() {
     let refused = folder.run("t = load \"raw.csv\"\nsave 5 \"./raw.csv\"").unwrap_err();
     assert_says(&refused, &["add `replace`"]);
     assert_eq!(folder.read("raw.csv"), "y\n1\n");
+    std::fs::hard_link(folder.0.path().join("raw.csv"), folder.0.path().join("twin.csv")).unwrap();
+    assert_says(
+        &folder.run("t = load \"raw.csv\"\nsave 5 \"twin.csv\"").unwrap_err(),
+        &["add `replace`"],
+    );
     folder.run("t = load \"raw.csv\"\nsave 5 \"raw.csv\" replace").unwrap();
     assert_eq!(folder.read("raw.csv"), "5\n");
     folder.run("save 6 \"raw.csv\"\nt = load \"raw.csv\"\nsave 7 \"raw.csv\"").unwrap();

@@ -6,6 +6,7 @@ mod integrals;
 mod language;
 mod measures;
 mod polynomials;
+mod promise;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -22,8 +22,12 @@ pub struct Posed {
 }
 
 impl Posed {
-    pub fn new(call: &Call, uses: Uses) -> Result<Self> {
-        Ok(Self { experiment: call.setup().experiment(uses)?, setup: call.setup().clone(), uses })
+    pub fn new(call: &mut Call, uses: Uses) -> Result<Self> {
+        let experiment = call.setup().experiment(uses)?;
+        if let Some(target) = experiment.target.as_ref().filter(|_| uses.measure) {
+            super::calculus::sampling_under(call, &**target, &experiment.measure)?;
+        }
+        Ok(Self { experiment, setup: call.setup().clone(), uses })
     }
 
     /// A result whose `report` is followed by the settings.

@@ -33,7 +33,20 @@ impl PolynomialValue {
 
     /// The degree of the last coefficient that is not 0.
     fn degree(&self) -> usize {
-        self.0.coefficients().iter().rposition(|&c| c != 0.0).unwrap_or(0)
+        // Further up, deciding whether a coefficient of 1e-100 is 0 would take seconds.
+        let trimmed = (self.0.degree() <= 2 * WRITTEN_OUT).then(|| self.0.trimmed().ok()).flatten();
+        trimmed.map_or_else(
+            || self.0.coefficients().iter().rposition(|&c| c != 0.0).unwrap_or(0),
+            |p| p.degree(),
+        )
+    }
+}
+
+/// A polynomial can be shown without coefficients that cannot be had.
+fn if_accurate<T>(outcome: numerics::Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(numerics::Error::Overflow(_) | numerics::Error::Inaccurate(_)) => Ok(None),
+        outcome => Ok(Some(outcome?)),
     }
 }
 
@@ -65,16 +78,17 @@ impl Object for PolynomialValue {
     }
 
     fn show(&self, digits: usize) -> Result<Vec<Output>> {
-        if self.degree() <= WRITTEN_OUT {
+        if self.degree() <= WRITTEN_OUT
+            && let Some(formula) = if_accurate(self.formula(digits))?
+        {
             // `chebyshev(5)[0]` must not pass for a node.
             let mark = if self.degree() == 0 { " (a constant polynomial)" } else { "" };
-            return Ok(vec![Output::Value(self.formula(digits)? + mark)]);
+            return Ok(vec![Output::Value(formula + mark)]);
         }
         let report = Report::new(&self.describe()[2..]);
-        Ok(match powers(&self.0) {
-            Ok(powers) => report.fact(".coeffs", shortened(&powers, digits)).into(),
-            Err(numerics::Error::Overflow(_)) => report.into(),
-            Err(error) => return Err(error.into()),
+        Ok(match if_accurate(powers(&self.0))? {
+            Some(powers) => report.fact(".coeffs", shortened(&powers, digits)).into(),
+            None => report.into(),
         })
     }
 

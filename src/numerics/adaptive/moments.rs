@@ -10,8 +10,8 @@ use super::partition::Partition;
 use super::refinement::Emphasis;
 use crate::numerics::dense::{Matrix, dot};
 use crate::numerics::enclosure::{Ball, Extended, LOCATED, Program, rule};
-use crate::numerics::real::{Double, Real};
-use crate::numerics::{Error, Result};
+use crate::numerics::real::{Double, Real, lifted};
+use crate::numerics::{Error, Result, Rule};
 
 /// The digits that each point of a resolved panel gains: 32 of them gain 26.
 const DIGITS_PER_POINT: f64 = 0.8;
@@ -46,8 +46,29 @@ impl<T: Real> Factors<'_, T> {
         Self { values, count: 1, degree: 0, roundings: 4.0, emphasis: None, tiny: 0.0 }
     }
 
+    /// Σ w f(x) q(x) over some atoms for each polynomial q. With no program, f is 1.
+    pub fn over_atoms(&self, atoms: &Rule, program: Option<&Program>) -> Result<Vec<Ball<T>>> {
+        const BLOCK: usize = 256;
+        let mut totals = vec![Ball::exact(T::ZERO); self.count];
+        for (x, w) in atoms.x.chunks(BLOCK).zip(atoms.w.chunks(BLOCK)) {
+            let points: Vec<T> = lifted(x);
+            let values = program
+                .map_or_else(|| Ok(vec![Ball::exact(T::ONE); x.len()]), |f| f.as_called(&points))?;
+            let term = |(value, &w): (Ball<T>, &f64)| Ball {
+                mid: value.mid * w.into(),
+                radius: value.radius * w,
+            };
+            let terms: Vec<_> = values.into_iter().zip(w).map(term).collect();
+            totals
+                .iter_mut()
+                .zip(self.sums(&points, &terms)?)
+                .for_each(|(total, sum)| *total += sum);
+        }
+        Ok(totals)
+    }
+
     /// The sums of `terms` times each polynomial at the `points`.
-    pub fn sums(&self, points: &[T], terms: &[Ball<T>]) -> Result<Vec<Ball<T>>> {
+    fn sums(&self, points: &[T], terms: &[Ball<T>]) -> Result<Vec<Ball<T>>> {
         let values = (self.values)(points)?;
         let mut largest = vec![T::ZERO; points.len()];
         let mids: Vec<T> = terms.iter().map(|term| term.mid).collect();
@@ -218,7 +239,7 @@ impl Partition {
                 refiner.weighed(panel, error)
             };
             for (total, sum) in totals.iter_mut().zip(sums) {
-                *total = Ball { mid: total.mid + sum.mid, radius: total.radius + sum.radius };
+                *total += sum;
             }
         }
         let widened = |total: Ball<T>| match total.is_undefined() {

@@ -177,35 +177,6 @@ impl Program<'_> {
         Ok(Vec::new())
     }
 
-    /// The points, but for any at a jump, which moves a few roundings to the side whose value a call
-    /// in `f64` gave. So floor(10x) is 3 at 0.3, although 0.3 is a little less than 3/10.
-    pub fn beside_jumps<T: Real>(&self, points: &[T], called: &[f64]) -> Result<Vec<T>> {
-        /// A difference above this share of the largest value is no rounding.
-        const JUMP: f64 = 1e-10;
-        let mut points = points.to_vec();
-        let mut open: Vec<usize> = (0..points.len()).filter(|_| self.may_jump()).collect();
-        let tolerance = JUMP * crate::numerics::real::largest(called);
-        for roundings in [0.0, -4.0, 4.0] {
-            let moved = |i: usize| points[i] + points[i].abs() * (roundings * f64::EPSILON).into();
-            let trials: Vec<T> = open.iter().map(|&i| moved(i)).collect();
-            let values = self.values(
-                &trials.iter().map(|x| x.to_double()).collect::<Vec<_>>(),
-                super::Precision::Double,
-            )?;
-            let mut outcomes = trials.into_iter().zip(values);
-            open.retain(|&i| match outcomes.next() {
-                Some((x, value))
-                    if (value.mid.high - called[i]).abs() + value.radius.to_f64() <= tolerance =>
-                {
-                    points[i] = x;
-                    false
-                }
-                _ => true,
-            });
-        }
-        Ok(points)
-    }
-
     /// The value in `f64` of the sampled function in `slot`, where the variable is `x`.
     fn sampled_at(&self, slot: usize, x: f64) -> Result<f64> {
         let instruction = self.instructions[slot];

@@ -6,6 +6,7 @@
 
 mod ball;
 mod breaks;
+mod evaluation;
 mod extended;
 mod gauss;
 mod program;
@@ -14,7 +15,8 @@ mod shape;
 mod span;
 mod survey;
 
-pub(super) use ball::{Ball, LARGEST_EXPONENT, Middle, Precision, Widest, in_precision};
+pub(super) use ball::{Ball, Middle, Precision, Widest, in_precision};
+pub(super) use evaluation::LARGEST_EXPONENT;
 pub(super) use extended::Extended;
 pub(super) use gauss::{ORDER, POINTS, REFERENCE, rule};
 pub(super) use program::Program;

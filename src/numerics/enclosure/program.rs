@@ -73,6 +73,8 @@ pub struct Program<'a> {
     pub(super) polynomials: Vec<&'a Polynomial>,
     pub(super) sampled: Vec<&'a dyn Function>,
     pub result: Slot,
+    /// The function that it spells, unless it was put together from several.
+    pub(super) function: Option<&'a dyn Function>,
     known: HashMap<(std::mem::Discriminant<Op>, u64, [Slot; 3]), Slot>,
 }
 
@@ -85,6 +87,7 @@ impl<'a> Program<'a> {
             polynomials: Vec::new(),
             sampled: Vec::new(),
             result: Self::X,
+            function: Some(function),
             known: HashMap::new(),
         };
         program.result = program.call(function, Self::X);
@@ -95,12 +98,12 @@ impl<'a> Program<'a> {
     pub fn with(mut self, operator: Operator, other: &'a dyn Function) -> Self {
         let second = self.call(other, Self::X);
         self.result = self.binary(operator, self.result, second);
-        self
+        Self { function: None, ..self }
     }
 
     pub fn squared(mut self) -> Self {
         self.result = self.push(Op::Power(2.0), &[self.result]);
-        self
+        Self { function: None, ..self }
     }
 
     /// Leaves out a last `abs`, and tells whether there was one.

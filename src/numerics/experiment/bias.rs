@@ -14,7 +14,7 @@ use super::{Experiment, Noise, check_count, check_finite, total};
 use crate::number;
 use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::{Matrix, dot};
-use crate::numerics::enclosure::Program;
+use crate::numerics::enclosure::{Ball, Program};
 use crate::numerics::precision::Answer;
 use crate::numerics::real::{Double, Real, lifted};
 use crate::numerics::{Basis, Error, Function, Polynomial, Recurrence, Result, Rule};
@@ -222,9 +222,8 @@ impl Estimate {
             return total(self.bias2, 0.0);
         }
         if uncertainty <= 1e-12 * scale {
-            let place = (10.0 * uncertainty).log10().ceil();
-            let count = (self.bias2 / 10f64.powf(place)).round();
-            return Ok(format!("{count}e{place}").parse().unwrap_or(0.0));
+            return Ball { mid: self.bias2.into(), radius: uncertainty.into() }
+                .justified("the squared bias");
         }
         Err(Error::Inaccurate(
             "the fit magnifies the rounding of the target's values until the bias has too few \

@@ -6,7 +6,7 @@ use super::solver::{Question, Solver};
 use super::weights::BLOCK;
 use crate::numerics::blocks::Blocks;
 use crate::numerics::dense::{Matrix, dot};
-use crate::numerics::enclosure::{Ball, Program};
+use crate::numerics::enclosure::Program;
 use crate::numerics::polynomial::Sequence;
 use crate::numerics::precision::{Answer, afford, resolved};
 use crate::numerics::real::{Double, Real, lifted};
@@ -38,22 +38,11 @@ impl Target {
     }
 
     pub fn values<T: Real>(&self, points: &[T]) -> Result<Vec<T>> {
-        let near: Vec<f64> = points.iter().map(|x| x.to_f64()).collect();
-        let rounded = self.function.sample(&near)?;
-        if !self.precise {
-            return Ok(lifted(&rounded));
+        if self.precise {
+            let values = Program::of(&*self.function).as_called(points)?;
+            return Ok(values.into_iter().map(|value| value.mid).collect());
         }
-        let program = Program::of(&*self.function);
-        let precise = program.balls(&program.beside_jumps(points, &rounded)?)?;
-        // Only `f64` can pass through an infinity to a finite value.
-        let either = |(precise, rounded): (Ball<T>, f64)| {
-            if precise.is_undefined() || !precise.radius.is_finite() {
-                rounded.into()
-            } else {
-                precise.mid
-            }
-        };
-        Ok(precise.into_iter().zip(rounded).map(either).collect())
+        Ok(lifted(&self.function.sample(&points.iter().map(|x| x.to_f64()).collect::<Vec<f64>>())?))
     }
 }
 

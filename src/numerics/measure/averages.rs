@@ -1,20 +1,23 @@
 //! Averages under a measure: expectations and mean-square distances.
 
 use super::{Form, Measure};
-use crate::numerics::adaptive::{Names, Partition, parity};
-use crate::numerics::enclosure::{Ball, Precision, Program};
-use crate::numerics::real::{Double, Real, lifted};
+use crate::numerics::adaptive::{Factors, Names, Partition, parity};
+use crate::numerics::enclosure::{Ball, Precision, Program, in_precision};
+use crate::numerics::precision::afford;
+use crate::numerics::real::{Double, Real};
 use crate::numerics::{Function, Operator, Result, Rule};
 
 const NAMES: Names =
     Names { function: "the function times the density", integral: "the expectation" };
 
+/// The relative error at which a sum over atoms is taken.
+const ACCURATE: f64 = 1e-13;
+
 impl Measure {
     /// E[f(X)].
     pub fn expect(&self, function: &dyn Function) -> Result<f64> {
-        if let Some(atoms) = self.atoms() {
-            return atoms.sum(function);
-        }
+        // A call says where the function is not finite.
+        self.atoms().map(|atoms| atoms.sum(function)).transpose()?;
         let program = Program::of(function);
         let centre = self.recurrence_to_degree(0).map_or(0.0, |recurrence| recurrence.map().centre);
         // A mean of exactly 0 is slow to confirm by digits.
@@ -40,13 +43,7 @@ impl Measure {
     ) -> Result<Ball> {
         let density = match &self.form {
             Form::Continuous(density, _) => density,
-            Form::Discrete(discrete) => {
-                let Rule { x, w } = &discrete.atoms;
-                let values = program.values(&lifted(x), Precision::Double)?.into_iter().zip(w);
-                return Ok(Ball::exact(
-                    values.fold(Double::ZERO, |sum, (value, &w)| sum + value.mid * w),
-                ));
-            }
+            Form::Discrete(discrete) => return sum(&discrete.atoms, &program, vanishes),
         };
         let (mass, weighted) =
             (density.mass()?, program.with(Operator::Multiply, &*density.function));
@@ -74,4 +71,22 @@ impl Measure {
             }
         })
     }
+}
+
+/// Σ w f(x) over some atoms, with as many digits as it needs.
+fn sum(atoms: &Rule, program: &Program, vanishes: impl FnOnce() -> Result<bool>) -> Result<Ball> {
+    let mut total = total_in::<Double>(atoms, program)?;
+    if !total.is_within(ACCURATE) && vanishes()? {
+        return Ok(Ball::default());
+    }
+    let mut precision = Precision::Double;
+    while let Some(higher) = program.more_than(precision).filter(|_| !total.is_within(ACCURATE)) {
+        (precision, total) = (higher, in_precision!(higher, total_in(atoms, program))?);
+    }
+    Ok(total)
+}
+
+fn total_in<T: Real>(atoms: &Rule, program: &Program) -> Result<Ball> {
+    afford::<T>(atoms.x.len() as f64 * program.operations::<T>())?;
+    Ok(Factors::<T>::one().over_atoms(atoms, Some(program))?[0].narrowed())
 }

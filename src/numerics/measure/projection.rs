@@ -13,7 +13,7 @@ use crate::numerics::dense::Matrix;
 use crate::numerics::enclosure::{Ball, Extended, Precision, Program, Widest, in_precision};
 use crate::numerics::formula::Formula;
 use crate::numerics::polynomial::{Sequence, Source};
-use crate::numerics::real::{Double, Real, largest, lifted};
+use crate::numerics::real::{Double, Real, largest};
 use crate::numerics::{
     Basis, Error, Experiment, Function, Operator, Polynomial, Recurrence, Result, Rule, Weights,
     cached,
@@ -107,26 +107,7 @@ impl Sums<'_> {
     fn of<T: Real>(&mut self, factors: &Factors<T>) -> Result<Vec<Ball<T>>> {
         match self {
             Self::Panels(partition, program) => partition.moments(program, factors),
-            Self::Atoms(Rule { x, w }, program) => {
-                let mut totals = vec![Ball::exact(T::ZERO); factors.count];
-                for (x, w) in x.chunks(256).zip(w.chunks(256)) {
-                    let points: Vec<T> = lifted(x);
-                    let values = match program {
-                        Some(program) => program.balls(&points)?,
-                        None => vec![Ball::exact(T::ONE); x.len()],
-                    };
-                    let term = |(value, &w): (Ball<T>, &f64)| Ball {
-                        mid: value.mid * w.into(),
-                        radius: value.radius * w,
-                    };
-                    let terms: Vec<_> = values.into_iter().zip(w).map(term).collect();
-                    for (total, sum) in totals.iter_mut().zip(factors.sums(&points, &terms)?) {
-                        *total =
-                            Ball { mid: total.mid + sum.mid, radius: total.radius + sum.radius };
-                    }
-                }
-                Ok(totals)
-            }
+            Self::Atoms(atoms, program) => factors.over_atoms(atoms, program.as_ref()),
         }
     }
 }

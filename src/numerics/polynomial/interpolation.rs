@@ -10,7 +10,7 @@ use crate::numerics::enclosure::{Ball, Extended, Program};
 use crate::numerics::formula::Formula;
 use crate::numerics::monitor::Task;
 use crate::numerics::precision::afford;
-use crate::numerics::real::{Real, lifted};
+use crate::numerics::real::{Double, Real, lifted};
 use crate::numerics::{Error, Function, Interval, Map, Result, limits};
 
 /// The points of an interpolant, in the order of its basis.
@@ -22,8 +22,7 @@ pub struct Data {
 enum Values {
     Given(Vec<f64>),
     Sampled(Vec<Ball>),
-    /// Those of a formula at some points: the interpolant's own, or beside them at a jump.
-    Of(Formula, Vec<f64>),
+    Of(Formula),
 }
 
 impl Polynomial {
@@ -35,15 +34,12 @@ impl Polynomial {
 
     /// The polynomial that agrees with a function at the points `x`, to all the digits it has.
     pub fn interpolate_function(x: &[f64], function: &dyn Function) -> Result<Self> {
-        let plain = function.sample(x)?;
-        check(x, &plain)?;
+        check(x, &function.sample(x)?)?;
         let interpolant = Self::through(x, |order| {
-            let [points, plain] =
-                [x, &plain].map(|all| order.iter().map(|&i| all[i]).collect::<Vec<_>>());
-            let points = Program::of(function).beside_jumps(&points, &plain)?;
+            let points: Vec<Double> = order.iter().map(|&i| x[i].into()).collect();
             Ok(match Formula::of(function) {
-                Some(formula) => Values::Of(formula, points),
-                None => Values::Sampled(Program::of(function).balls(&lifted(&points))?),
+                Some(formula) => Values::Of(formula),
+                None => Values::Sampled(Program::of(function).as_called(&points)?),
             })
         })?;
         let degree = Program::of(function).degree().unwrap_or(f64::INFINITY);
@@ -87,7 +83,7 @@ impl Data {
                 shaken.within(y.iter().map(ball))
             }
             Values::Sampled(balls) => shaken.within(balls.iter().map(|ball| ball.converted())),
-            Values::Of(formula, points) => shaken.within(values(formula, points)?),
+            Values::Of(formula) => shaken.within(Program::of(formula).as_called(&lifted(&self.x))?),
         };
         let t: Vec<T> = self.x.iter().map(|&x| basis.map().to_t(x).into()).collect();
         let mut products = vec![T::ONE; t.len()];
@@ -120,18 +116,6 @@ impl Data {
         }
         Ok(residuals)
     }
-}
-
-/// A formula's values. One that `T` cannot find, being out of its range, is taken from `f64`.
-fn values<T: Real>(formula: &Formula, points: &[f64]) -> Result<Vec<Ball<T>>> {
-    let mut balls = Program::of(formula).balls::<T>(&lifted(points))?;
-    for (ball, &x) in balls.iter_mut().zip(points) {
-        if ball.is_undefined() || !ball.radius.is_finite() {
-            let value = formula.at(x)?;
-            *ball = Ball { mid: value.into(), radius: (f64::EPSILON * value.abs()).into() };
-        }
-    }
-    Ok(balls)
 }
 
 /// A map of the interval to about [−1, 1] that rounds none of its points.
