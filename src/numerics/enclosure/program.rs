@@ -73,6 +73,8 @@ pub struct Program<'a> {
     pub(super) polynomials: Vec<&'a Polynomial>,
     pub(super) sampled: Vec<&'a dyn Function>,
     pub result: Slot,
+    /// The function that it spells, unless it was put together from several.
+    pub(super) function: Option<&'a dyn Function>,
     known: HashMap<(std::mem::Discriminant<Op>, u64, [Slot; 3]), Slot>,
 }
 
@@ -85,6 +87,7 @@ impl<'a> Program<'a> {
             polynomials: Vec::new(),
             sampled: Vec::new(),
             result: Self::X,
+            function: Some(function),
             known: HashMap::new(),
         };
         program.result = program.call(function, Self::X);
@@ -95,12 +98,12 @@ impl<'a> Program<'a> {
     pub fn with(mut self, operator: Operator, other: &'a dyn Function) -> Self {
         let second = self.call(other, Self::X);
         self.result = self.binary(operator, self.result, second);
-        self
+        Self { function: None, ..self }
     }
 
     pub fn squared(mut self) -> Self {
         self.result = self.push(Op::Power(2.0), &[self.result]);
-        self
+        Self { function: None, ..self }
     }
 
     /// Leaves out a last `abs`, and tells whether there was one.
@@ -274,7 +277,10 @@ impl<'a> Program<'a> {
         use Operator::*;
         let is_infinite = |slot| self.constant_in(slot).is_some_and(f64::is_infinite);
         match operator {
-            Add => self.push(Op::Add, &[a.min(b), a.max(b)]),
+            Add => self
+                .tail(a, b)
+                .or_else(|| self.tail(b, a))
+                .unwrap_or_else(|| self.push(Op::Add, &[a.min(b), a.max(b)])),
             Subtract if a == b => self.by(a, Multiply, 0.0),
             Subtract => {
                 let opposite = self.unary(Elementary::Negate, b);
@@ -289,6 +295,13 @@ impl<'a> Program<'a> {
                 let count = self.unary(Elementary::Floor, quotient);
                 let whole = self.binary(Multiply, count, b);
                 self.binary(Subtract, a, whole)
+            }
+            RoundTo => {
+                let ten = self.constant(10.0);
+                let scale = self.power(ten, b);
+                let scaled = self.binary(Multiply, a, scale);
+                let whole = self.unary(Elementary::Round, scaled);
+                self.binary(Divide, whole, scale)
             }
             Min | Max => {
                 let takes_first = self.binary(if operator == Min { Less } else { Greater }, a, b);
@@ -308,6 +321,17 @@ impl<'a> Program<'a> {
                 self.test(operator, difference)
             }
         }
+    }
+
+    /// 1 ± erf u as erfc ∓u. The tail of the normal law would otherwise need u² digits.
+    fn tail(&mut self, one: Slot, other: Slot) -> Option<Slot> {
+        let Instruction { op, slots: [inner, ..] } = self.instructions[other];
+        let u = match (self.constant_in(one)?, op, self.instructions[inner]) {
+            (1.0, Op::Erf, _) => self.unary(Elementary::Negate, inner),
+            (1.0, Op::Negate, Instruction { op: Op::Erf, slots }) => slots[0],
+            _ => return None,
+        };
+        Some(self.push(Op::Erfc, &[u]))
     }
 
     fn power(&mut self, base: Slot, exponent: Slot) -> Slot {
