@@ -52,7 +52,7 @@ pub fn follow(refiner: &Refiner, mut rest: Approach) -> Result<Vec<Panel>> {
         let is_last = is_last(refiner, &ring, rest.after(1))?;
         panels.push(ring);
         (rest, needed) = (rest.after(1), needed - 1);
-        if amount <= refiner.negligible && needed < 0 {
+        if amount <= refiner.negligible && needed < 0 && !hides_a_pole(refiner, rest)? {
             match revival(refiner, rest)? {
                 Some(rings) => needed = rings,
                 None => break stretch(rest, Kind::Faded(rest), amount.into()),
@@ -88,6 +88,20 @@ fn has_died(refiner: &Refiner, rest: Approach) -> Result<bool> {
     let height = refiner.program.values(&[rest.edge()], Precision::Double)?[0].range().most();
     let is_low = !refiner.matters(&Panel::bounded(rest.until(rest.after(1)), height));
     Ok(!refiner.program.sampled().is_empty() && is_low && revival(refiner, rest)?.is_none())
+}
+
+/// Whether rings that look negligible grow towards the limit, as those of 1e-20·x^−1.1 do.
+fn hides_a_pole(refiner: &Refiner, rest: Approach) -> Result<bool> {
+    let (program, left) = (refiner.program, rest.rings_left(refiner.program));
+    if rest.is_outward || left < RINGS || !program.sampled().is_empty() {
+        return Ok(false);
+    }
+    let amount = |at: Approach| {
+        let sizes = program.values(&[at.edge()], Precision::Double)?[0].range();
+        Ok::<_, Error>([sizes.least(), sizes.most()].map(|size| size * at.offset.high.abs()))
+    };
+    let ([least, _], [_, before]) = (amount(rest.after(left))?, amount(rest.after(left - RINGS))?);
+    Ok(least * 2.0 > before)
 }
 
 /// Whether to stop sampling after this `ring`.

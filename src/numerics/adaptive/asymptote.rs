@@ -57,10 +57,15 @@ pub fn trend(program: &Program, rest: Approach) -> Result<Trend> {
     let mids: Vec<Double> = values.iter().map(|value| value.mid).collect();
     let steps: Vec<f64> = mids.array_windows().map(|[a, b]| (*b - *a).high).collect();
     let noise = values.iter().fold(Extended::ZERO, |most, value| most.max(value.radius));
-    if Extended::from(largest(&steps)) <= nearest.size() * f64::EPSILON + noise * 4.0 {
+    let is_monotone = steps.iter().all(|step| step * steps[0].signum() > 0.0);
+    // However small the steps of x − 1e-18·log x are, they go on for ever.
+    let is_rising = is_monotone
+        && steps.iter().all(|step| Extended::from(step.abs()) > noise * 4.0)
+        && Fate::of(&steps) == Fate::Growing;
+    let level = nearest.size() * f64::EPSILON + noise * 4.0;
+    if !is_rising && Extended::from(largest(&steps)) <= level {
         return Ok(Trend::Settles(nearest));
     }
-    let is_monotone = steps.iter().all(|step| step * steps[0].signum() > 0.0);
     let onwards = Range::between(nearest.mid.high, f64::INFINITY.copysign(steps[0]));
     match is_monotone.then(|| Fate::of(&steps)) {
         Some(Fate::Growing) if rings == rest.rings_to_extrapolate(program) => {

@@ -219,11 +219,16 @@ impl Program<'_> {
 
     /// The results in `slot` at the points.
     pub(super) fn balls_in<T: Real>(&self, slot: Slot, points: &[T]) -> Result<Vec<Ball<T>>> {
+        Ok(self.balls_up_to(slot, points)?.split_off(slot * points.len()))
+    }
+
+    /// The results at the points of each slot in turn, up to this one.
+    fn balls_up_to<T: Real>(&self, slot: Slot, points: &[T]) -> Result<Vec<Ball<T>>> {
         checkpoint()?;
         let mut results = Vec::with_capacity(points.len() * (slot + 1));
         results.extend(points.iter().map(|&x| Ball::exact(x)));
         (1..=slot).try_for_each(|slot| self.advance(slot, points.len(), &mut results))?;
-        Ok(results.split_off(slot * points.len()))
+        Ok(results)
     }
 
     /// The function's values at the points.
@@ -280,17 +285,25 @@ impl Program<'_> {
     ) -> Result<(Extended, Ball)> {
         let mut precision = Precision::Double;
         loop {
-            let (value, ball) = in_precision!(precision, self.one(slot, x))?;
+            let (value, ball, is_pole) = in_precision!(precision, self.one(slot, x))?;
             match self.more_than(precision) {
-                Some(next) if !ball.is_undefined() && !enough(ball) => precision = next,
+                Some(next) if !is_pole && !ball.is_undefined() && !enough(ball) => precision = next,
                 _ => return Ok((value, ball)),
             }
         }
     }
 
-    fn one<T: Real>(&self, slot: Slot, x: Double) -> Result<(Extended, Ball)> {
-        let ball = self.balls_in(slot, &[T::from_double(x)])?[0];
-        Ok((Extended::of(ball.mid), ball.narrowed()))
+    /// The result in `slot` at `x`, and whether it was lost at an exact pole, where no digits help.
+    fn one<T: Real>(&self, slot: Slot, x: Double) -> Result<(Extended, Ball, bool)> {
+        let balls = self.balls_up_to(slot, &[T::from_double(x)])?;
+        let is_zero = |slot: Slot| balls[slot] == Ball::exact(T::ZERO);
+        let has_pole = self.instructions[..=slot].iter().any(|step| match step.op {
+            Op::Divide => is_zero(step.slots[1]),
+            Op::Power(k) => k < 0.0 && is_zero(step.slots[0]),
+            op => op == Op::Log && is_zero(step.slots[0]),
+        });
+        let ball = balls[slot];
+        Ok((Extended::of(ball.mid), ball.narrowed(), has_pole && !ball.radius.is_finite()))
     }
 
     /// The function's value at `x`, to this `share` of itself if any precision gives that.

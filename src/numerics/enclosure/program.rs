@@ -287,6 +287,12 @@ impl<'a> Program<'a> {
                 self.binary(Add, a, opposite)
             }
             Multiply if a == b => self.push(Op::Power(2.0), &[a]),
+            // Bounds on e^(0.99x) and e^(−x) apart say nothing about their product.
+            Multiply if [a, b].iter().all(|&slot| self.instructions[slot].op == Op::Exp) => {
+                let [u, v] = [a, b].map(|slot| self.instructions[slot].slots[0]);
+                let sum = self.binary(Add, u, v);
+                self.push(Op::Exp, &[sum])
+            }
             Multiply => self.push(Op::Multiply, &[a.min(b), a.max(b)]),
             Divide => self.push(Op::Divide, &[a, b]),
             Power => self.power(a, b),

@@ -77,7 +77,12 @@ impl Range {
     }
 
     pub fn widened(self) -> Self {
-        let moved = |end: Extended, way: f64| (end + end.abs() * (way * OUTWARDS)).or(end);
+        let moved = |end: Extended, way: f64| {
+            // Beyond `f64`, powers go through logarithms, whose rounding grows with their size.
+            let is_ordinary = end.is_zero() || end.to_f64().is_normal();
+            let roundings = if is_ordinary { 1.0 } else { end.abs().ln().abs().min(1e12) };
+            (end + end.abs() * (way * OUTWARDS * roundings)).or(end)
+        };
         Self { low: moved(self.low, -1.0), high: moved(self.high, 1.0) }
     }
 

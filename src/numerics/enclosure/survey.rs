@@ -71,7 +71,7 @@ impl Survey {
             .inner()
             .filter(|value| value.has_sign())
             .fold(Extended::ZERO, |most, value| most.max(value.radius));
-        let hidden = if self.slack > self.noise() { self.slack } else { Extended::ZERO };
+        let hidden = if self.slack > self.noise() * 8.0 { self.slack } else { Extended::ZERO };
         let seen = seen.or((!hidden.is_zero()).then(|| Range::between(0.0, 0.0)))?;
         Some(Range { low: seen.low + blur - hidden, high: seen.high - blur + hidden })
     }

@@ -116,17 +116,18 @@ impl Experiment {
         let Rule { mut x, mut w } = self.measure.recurrence_to_degree(self.degree())?.gauss()?;
         x.extend(self.measure.sample(DRAWS, 0)?);
         w.extend([1.0 / DRAWS as f64; DRAWS]);
-        let question = Residuals { target, points: &x, accuracy: Accuracy::Weighted(&w) };
-        self.measure.squared_distance(
-            &*self.ask("the bias", question)?.1,
-            &Polynomial::from_powers(vec![0.0])?,
-        )
+        let basis = Basis::orthonormal(&self.measure, self.degree())?;
+        let (function, accuracy) = (target.function.clone(), Accuracy::Weighted(&w));
+        let question = Residuals { target, points: &x, accuracy, basis: Some(&basis) };
+        let coefficients = self.ask("the bias", question)?.1;
+        self.measure.squared_distance(&*function, &Polynomial::computed(basis, coefficients)?)
     }
 
     pub(super) fn bias2_at_beside(&self, points: &[f64], variances: &[f64]) -> Result<Vec<f64>> {
         let Some(target) = self.missed_target() else { return Ok(vec![0.0; points.len()]) };
         let squares = |target, floors: &[f64]| -> Result<Vec<f64>> {
-            let question = Residuals { target, points, accuracy: Accuracy::Above(floors) };
+            let question =
+                Residuals { target, points, accuracy: Accuracy::Above(floors), basis: None };
             self.ask("the bias", question)?.0.into_iter().map(|r| total(r * r, 0.0)).collect()
         };
         let (samples, truth) = (self.samples()?, sample(&**target, points)?);

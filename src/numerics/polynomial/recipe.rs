@@ -35,7 +35,7 @@ pub(in crate::numerics) trait Source: Send + Sync {
     fn coefficients(&self, precision: Precision) -> Result<Vec<Ball<Widest>>>;
 }
 
-impl Source for Vec<Ball> {
+impl<T: Real> Source for Vec<Ball<T>> {
     fn coefficients(&self, _: Precision) -> Result<Vec<Ball<Widest>>> {
         Ok(self.iter().map(|ball| ball.converted()).collect())
     }

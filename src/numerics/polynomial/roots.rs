@@ -79,7 +79,11 @@ impl Polynomial {
         let roots = vec![polynomial.basis.map().centre; degree - open];
         let mut search =
             Search { polynomial: &polynomial, zeros, open: (0..open).collect(), roots };
-        polynomial.expansion::<f64>()?.aberth(&mut search.zeros, search.open.clone())?;
+        // Most sweeps are spent far from the zeros, where few digits of the best coefficients do.
+        let rough =
+            Expansion::<f64>::new(&polynomial, balls.iter().map(|c| c.converted()).collect());
+        rough.aberth(&mut search.zeros, search.open.clone())?;
+
         for precision in Precision::ALL {
             match in_precision!(precision, search.narrow()) {
                 Err(Error::Limit(_) | Error::Inaccurate(_)) => break,

@@ -37,6 +37,14 @@ pub fn ratio(a: Complex<f64>, b: Complex<f64>) -> Complex<f64> {
 impl<T: Real> Expansion<T> {
     /// The forward recurrence at t = `re` + i·`im`, on the parts of p_k and p′_k.
     pub fn local(&self, re: T, im: f64) -> Local {
+        match T::UNBOUNDED {
+            true => self.local_with(re, im, T::abs),
+            false => self.local_with(re, im, |value| value.to_f64().abs()),
+        }
+    }
+
+    /// The sizes of the terms are added up in the cheaper type `S`.
+    fn local_with<S: Real>(&self, re: T, im: f64, abs: impl Fn(T) -> S) -> Local {
         /// The size at which the parts are scaled back to 1.
         const LARGE: f64 = 1e20;
         T::vectorised(
@@ -46,14 +54,12 @@ impl<T: Real> Expansion<T> {
                     ([T::ZERO; 4], [T::ONE, T::ZERO, T::ZERO, T::ZERO]);
                 let mut sum = [self.coefficients[0], T::ZERO, T::ZERO, T::ZERO];
                 let (im, mut error, mut scaled_by) = (T::from(im), self.errors[0], 0);
-                let size =
-                    |parts: &[T; 4]| Extended::of(parts[0]).abs() + Extended::of(parts[1]).abs();
-                let reach = Extended::of(re).abs() + Extended::of(im).abs();
+                let size = |parts: &[T; 4]| abs(parts[0]) + abs(parts[1]);
+                let reach = abs(re) + abs(im);
                 for (k, &Terms { a: inverse, b, c }) in self.rows.iter().enumerate() {
                     let (shifted, [p, q, r, s]) = (re - b, current);
-                    let [near, far] = [b, c].map(|term| Extended::of(term).abs());
-                    let terms = (reach + near) * size(&current) + far * size(&previous);
-                    let terms = terms * Extended::of(inverse).abs();
+                    let terms = (reach + abs(b)) * size(&current) + abs(c) * size(&previous);
+                    let terms = terms * abs(inverse);
                     let (second, extra) = ([-q, p, -s, r], [T::ZERO, T::ZERO, p, q]);
                     for i in 0..4 {
                         let next =
@@ -61,7 +67,7 @@ impl<T: Real> Expansion<T> {
                         (previous[i], current[i]) = (current[i], next * inverse);
                         sum[i] += current[i] * self.coefficients[k + 1];
                     }
-                    error = error + self.errors[k + 1] * terms;
+                    error = error + self.errors[k + 1] * Extended::of(terms);
                     if !T::UNBOUNDED && terms > LARGE.into() {
                         let power = -terms.to_f64().exponent();
                         [previous, current, sum] = [previous, current, sum]
