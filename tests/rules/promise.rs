@@ -213,3 +213,18 @@ fn three_functions_keep_the_digits_that_their_formulas_lose() {
         ("integrate(erfc(x), on=[0, inf])", PI.sqrt().recip()),
     ]);
 }
+
+#[test]
+fn a_tiny_factor_does_not_hide_a_pole() {
+    for code in ["integrate 1 + 1e-19/x on=[0, 1]", "integrate 1 + 1e-20*abs(x - 0.3)^-1.1"] {
+        let message = refusal(code);
+        assert!(message.contains("the integral"), "{message}");
+    }
+    let message = refusal("maximum x - 1e-18*log(abs(x - 0.3))");
+    assert!(message.contains("maximum"), "{message}");
+    assert_values(&[
+        ("integrate(1 + 1e-20*abs(x - 0.3)^-0.5)", 2.0),
+        ("expect(exp(0.99*x), measure=exponential)", 100.0),
+        ("maximum(max(-1e305, x*(sqrt(4.77 + x^2) - x)), on=[0, inf])", 2.385),
+    ]);
+}

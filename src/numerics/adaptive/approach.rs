@@ -19,6 +19,11 @@ const RINGS_AT_ONCE: usize = 4;
 /// The share of rounding noise at which the rings of a sampled function are extrapolated.
 const NOISY: f64 = 1e-6;
 
+/// Rings that shrink by this ratio add up to ten times the first, and those that shrink by the
+/// second may have no sum.
+const FADING: f64 = 0.9;
+const LINGERING: f64 = 0.999;
+
 pub const SLOW: &str = "may not be integrable, since it settles too slowly";
 
 /// The halvings of a ring over which a quotient such as eˣ/(1 + eˣ)² is bounded, if it overflows.
@@ -52,7 +57,7 @@ pub fn follow(refiner: &Refiner, mut rest: Approach) -> Result<Vec<Panel>> {
         let is_last = is_last(refiner, &ring, rest.after(1))?;
         panels.push(ring);
         (rest, needed) = (rest.after(1), needed - 1);
-        if amount <= refiner.negligible && needed < 0 && !hides_a_pole(refiner, rest)? {
+        if amount <= refiner.negligible && needed < 0 && last_ratio(refiner, rest)? < FADING {
             match revival(refiner, rest)? {
                 Some(rings) => needed = rings,
                 None => break stretch(rest, Kind::Faded(rest), amount.into()),
@@ -90,18 +95,17 @@ fn has_died(refiner: &Refiner, rest: Approach) -> Result<bool> {
     Ok(!refiner.program.sampled().is_empty() && is_low && revival(refiner, rest)?.is_none())
 }
 
-/// Whether rings that look negligible grow towards the limit, as those of 1e-20·x^−1.1 do.
-fn hides_a_pole(refiner: &Refiner, rest: Approach) -> Result<bool> {
+/// About the ratio of the two innermost rings that numbers reach. Those of 1 + 1e-20·x^−1.1 grow,
+/// although the outer ones die out.
+fn last_ratio(refiner: &Refiner, rest: Approach) -> Result<f64> {
     let (program, left) = (refiner.program, rest.rings_left(refiner.program));
-    if rest.is_outward || left < RINGS || !program.sampled().is_empty() {
-        return Ok(false);
+    if rest.is_outward || !program.sampled().is_empty() {
+        return Ok(0.0);
     }
-    let amount = |at: Approach| {
-        let sizes = program.values(&[at.edge()], Precision::Double)?[0].range();
-        Ok::<_, Error>([sizes.least(), sizes.most()].map(|size| size * at.offset.high.abs()))
-    };
-    let ([least, _], [_, before]) = (amount(rest.after(left))?, amount(rest.after(left - RINGS))?);
-    Ok(least * 2.0 > before)
+    let edges = [left, left - 1].map(|rings| rest.after(rings).edge());
+    let values = program.values(&edges, Precision::Double)?;
+    let ratio = values[0].range().least() / values[1].range().most();
+    Ok(ratio.or(Extended::ZERO).to_f64() / RING)
 }
 
 /// Whether to stop sampling after this `ring`.
@@ -203,6 +207,9 @@ fn extrapolated(refiner: &Refiner, rest: Approach, overflow: Option<Error>) -> R
             true => names.diverges(rest),
             false => names.unresolved(SLOW, rest.limit()),
         });
+    }
+    if final_ratio(&sizes) < FADING && last_ratio(refiner, rest)? > LINGERING {
+        return Err(names.unresolved(SLOW, rest.limit()));
     }
     let unresolved: f64 = rings.iter().map(|ring| ring.roughness().to_f64()).sum();
     let (size, misfit) = (integral.high.abs(), error.to_f64() + unresolved);

@@ -16,6 +16,9 @@ const KNOWN: f64 = 1e-11;
 /// A limit below this share of the values that lead to it cannot be told from 0.
 const VANISHING: f64 = 1e-9;
 
+/// Steps that shrink by less than this ratio lead to no limit that could be found.
+const STEADY: f64 = 0.999;
+
 /// What a function does at the end of an approach.
 #[derive(Clone, Copy, Debug)]
 pub enum Trend {
@@ -61,7 +64,7 @@ pub fn trend(program: &Program, rest: Approach) -> Result<Trend> {
     // However small the steps of x − 1e-18·log x are, they go on for ever.
     let is_rising = is_monotone
         && steps.iter().all(|step| Extended::from(step.abs()) > noise * 4.0)
-        && Fate::of(&steps) == Fate::Growing;
+        && steps[steps.len() - 1] / steps[steps.len() - 2] > STEADY;
     let level = nearest.size() * f64::EPSILON + noise * 4.0;
     if !is_rising && Extended::from(largest(&steps)) <= level {
         return Ok(Trend::Settles(nearest));
@@ -72,6 +75,7 @@ pub fn trend(program: &Program, rest: Approach) -> Result<Trend> {
             return Ok(Trend::Grows(steps[0].signum()));
         }
         Some(Fate::Growing | Fate::Doubtful) => return Ok(Trend::Wanders(onwards)),
+        _ if is_rising => return Ok(Trend::Wanders(onwards)),
         _ => {}
     }
     let (mid, error) = limit(&mids);

@@ -16,6 +16,9 @@ const UNSEEN: f64 = 1e-4;
 /// No span is cut below this share of the interval, and an infinite interval ends at its inverse.
 const FINEST: f64 = 1e-13;
 
+/// Within this share of the interval from a break, what is hidden is taken to be that break's own.
+const BESIDE: f64 = 1e-2;
+
 /// Points at which a function has a kink, a jump or a singularity, or that close in on a narrow peak.
 #[derive(Clone, Debug, Default)]
 pub struct Landmarks {
@@ -57,14 +60,15 @@ impl Landmarks {
             true => end,
             false => FINEST.recip().copysign(end),
         });
-        let finest = FINEST * if on.is_finite() { on.radius() } else { 1.0 };
+        let unit = if on.is_finite() { on.radius() } else { 1.0 };
         let mut queue = VecDeque::from([Span::between(ends[0].into(), ends[1].into())]);
-        let mut height = Extended::ZERO;
+        let mut height = Extended::from(f64::MIN_POSITIVE);
         for _ in 0..MOST_SURVEYS {
             let Some(span) = queue.pop_front() else { break };
             let survey = program.survey(span, Precision::Double)?;
             let middle = survey.values[survey.values.len() / 2];
             height = height.max(middle.size());
+            let finest = if span.anchored.contains(&true) { BESIDE * unit } else { FINEST * unit };
             if survey.slack <= height * UNSEEN || span.width() < finest || !span.is_divisible() {
                 continue;
             }
