@@ -127,9 +127,9 @@ impl Reference {
     /// The polynomial through the values at the Gauss points, at a `t` that is none of them.
     pub fn interpolant(&self, values: &[f64; POINTS], t: f64) -> f64 {
         let (mut numerator, mut denominator) = (0.0, 0.0);
-        for i in 1..=ORDER {
+        for (i, value) in values.iter().enumerate().take(ORDER + 1).skip(1) {
             let term = self.barycentric[i] / (t - self.points[i].high);
-            (numerator, denominator) = (numerator + term * values[i], denominator + term);
+            (numerator, denominator) = (numerator + term * value, denominator + term);
         }
         numerator / denominator
     }

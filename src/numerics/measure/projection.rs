@@ -187,7 +187,8 @@ impl Problem {
                 .map(|(own, f)| Ball { mid: f.mid - own.mid, radius: f.radius + own.radius })
                 .collect();
             let worst = misses.iter().map(|miss| miss.size()).fold(Extended::ZERO, Extended::max);
-            if !(worst < last * LEAST_GAIN) || !misses[0].radius.is_finite() {
+            let gains = worst < last * LEAST_GAIN;
+            if !gains || !misses[0].radius.is_finite() {
                 break;
             }
             let is_done = misses.iter().all(|miss| worst <= miss.radius * 1e6);

@@ -56,13 +56,15 @@ pub enum Recipe {
     Expressed(Polynomial),
 }
 
+type Kept = Arc<dyn Any + Send + Sync>;
+
 /// A recipe, with the results of its runs so far.
 pub struct Origin {
     recipe: Option<Recipe>,
     /// Two recipes that differ are shaken differently, so that their errors do not cancel.
     seed: u64,
     pub chain: usize,
-    runs: Mutex<HashMap<(u32, Option<Shaken>), Arc<dyn Any + Send + Sync>>>,
+    runs: Mutex<HashMap<(u32, Option<Shaken>), Kept>>,
 }
 
 fn hashed(value: impl Hash) -> u64 {

@@ -127,15 +127,23 @@ impl Polynomial {
     }
 }
 
+/// Whether `a` is at least `b`, or either is unknown.
+fn may_reach(a: f64, b: f64) -> bool {
+    a.partial_cmp(&b).is_none_or(std::cmp::Ordering::is_ge)
+}
+
 /// The runs of discs that meet the axis and each other, given in order along it.
 fn clusters(discs: &[Disc], kind: usize) -> Vec<Vec<Disc>> {
     let mut clusters: Vec<(f64, Vec<Disc>)> = Vec::new();
-    let mut near: Vec<Disc> =
-        discs.iter().copied().filter(|disc| !(disc.centre.im.abs() > disc.radii[kind])).collect();
+    let mut near: Vec<Disc> = discs
+        .iter()
+        .copied()
+        .filter(|disc| may_reach(disc.radii[kind], disc.centre.im.abs()))
+        .collect();
     near.sort_by(|a, b| (a.centre.re - a.radii[kind]).total_cmp(&(b.centre.re - b.radii[kind])));
     for disc in near {
         let [left, right] = [-1.0, 1.0].map(|way| disc.centre.re + way * disc.radii[kind]);
-        match clusters.last_mut().filter(|(end, _)| !(left > *end)) {
+        match clusters.last_mut().filter(|(end, _)| may_reach(*end, left)) {
             Some((end, cluster)) => {
                 *end = end.max(right);
                 cluster.push(disc);
@@ -199,7 +207,7 @@ impl Search<'_> {
         }
         let mean = cluster.iter().map(|disc| disc.centre.re).sum::<f64>() / cluster.len() as f64;
         let t = derivatives[cluster.len() - 1].expansion::<T>()?.polished(mean.into());
-        let reach = |disc: &Disc| !((disc.centre.re - t.mid.to_f64()).abs() > disc.radii[1]);
+        let reach = |disc: &Disc| may_reach(disc.radii[1], (disc.centre.re - t.mid.to_f64()).abs());
         if !cluster.iter().any(reach) {
             return Ok(Some(false));
         }
