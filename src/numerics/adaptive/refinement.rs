@@ -17,6 +17,8 @@ const ROUGHER: f64 = 1e3;
 /// The logarithm of the factor by which the function will be multiplied, at each of some points.
 pub type Emphasis<'a> = &'a dyn Fn(&[Double]) -> Vec<f64>;
 
+const RESTLESS: &str = "oscillates or jumps too much, or has factors that are too steep,";
+
 /// What it takes to judge and improve the panels of a function.
 pub struct Refiner<'a> {
     pub program: &'a Program<'a>,
@@ -89,7 +91,7 @@ impl Refiner<'_> {
     pub fn survey(&self, span: Span, precision: Precision) -> Result<Survey> {
         match self.budget.spend(precision) {
             true => self.program.survey(span, precision),
-            false => Err(self.names.unresolved("oscillates or jumps too much", span.ends[0].high)),
+            false => Err(self.names.unresolved(RESTLESS, span.ends[0].high)),
         }
     }
 
