@@ -72,10 +72,12 @@ impl<T: Real> Expansion<T> {
         let terms = self.coefficients[1..].iter().zip(&errors[1..]);
         for (&Terms { a: inverse, b, c }, (&coefficient, &error)) in self.rows.iter().zip(terms) {
             let (near, far, weight) = (size(b), size(c), error * size(inverse));
+            // For the textbook families, 1/a and c/a are simpler fractions than a and c.
+            let back = -(c * inverse);
             for i in 0..N {
                 let parts = (size(t[i]) + near).mul_add(size(current[i]), far * size(previous[i]));
                 bounds[i] = weight.mul_add(parts, bounds[i]);
-                let next = (t[i] - b).mul_add(current[i], -(c * previous[i])) * inverse;
+                let next = ((t[i] - b) * inverse).mul_add(current[i], back * previous[i]);
                 (previous[i], current[i]) = (current[i], next);
                 sums[i] = coefficient.mul_add(next, sums[i]);
             }
