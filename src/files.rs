@@ -43,15 +43,20 @@ pub fn replace<E: From<io::Error>>(
     Ok(())
 }
 
-/// Whether `path` is another hard link to the file at `known`.
-pub(crate) fn are_linked(known: &Path, path: &Path) -> bool {
+/// The one of the `known` paths that is a hard link to the file at `path`.
+pub(crate) fn linked<'a>(
+    mut known: impl Iterator<Item = &'a PathBuf>,
+    path: &Path,
+) -> Option<&'a PathBuf> {
     #[cfg(unix)]
-    if let Ok(own) = path.metadata() {
+    {
         use std::os::unix::fs::MetadataExt;
+        let own = path.metadata().ok().filter(|own| own.nlink() > 1)?;
         let is_same = |other: Metadata| (other.dev(), other.ino()) == (own.dev(), own.ino());
-        return own.nlink() > 1 && known.metadata().is_ok_and(is_same);
+        known.find(|known| known.metadata().is_ok_and(is_same))
     }
-    known == path
+    #[cfg(not(unix))]
+    known.find(|known| *known == path)
 }
 
 /// Deletes every draft, and lets no other begin while `end` ends the process.

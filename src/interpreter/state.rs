@@ -54,8 +54,7 @@ impl Files {
     pub fn record(&self, path: &Path, now: Use) -> Use {
         let Ok(path) = path.canonicalize() else { return Use::None };
         let mut uses = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let path =
-            uses.keys().find(|known| files::are_linked(known, &path)).cloned().unwrap_or(path);
+        let path = files::linked(uses.keys(), &path).cloned().unwrap_or(path);
         *uses.entry(path).and_modify(|known| *known = now.max(*known)).or_insert(now)
     }
 }
