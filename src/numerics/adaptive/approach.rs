@@ -5,7 +5,7 @@
 //! logarithms or smooth factors, their integrals are a sum of geometric sequences.
 
 use super::layout::{Approach, EXTRAPOLATED, RING, halves, is_literal_at};
-use super::limit::{Fate, RINGS, final_ratio, limit};
+use super::limit::{Fate, LINGERING, RINGS, final_ratio, limit};
 use super::panel::{Kind, Panel};
 use super::refinement::Refiner;
 use crate::number;
@@ -19,10 +19,8 @@ const RINGS_AT_ONCE: usize = 4;
 /// The share of rounding noise at which the rings of a sampled function are extrapolated.
 const NOISY: f64 = 1e-6;
 
-/// Rings that shrink by this ratio add up to ten times the first, and those that shrink by the
-/// second may have no sum.
+/// Rings that shrink by this ratio add up to ten times the first.
 const FADING: f64 = 0.9;
-const LINGERING: f64 = 0.999;
 
 pub const SLOW: &str = "may not be integrable, since it settles too slowly";
 
@@ -34,8 +32,7 @@ const ALGEBRAIC: f64 = 1e100;
 
 /// Whether an approach has come so close to its limit that the rings behind it can be extrapolated.
 pub fn is_close(rest: Approach, on: Interval) -> bool {
-    let unit = if on.is_finite() { on.radius() } else { rest.centre.high.abs().max(1.0) };
-    rest.after(-RINGS).offset.high.abs() < unit / 2.0
+    rest.after(-RINGS).offset.high.abs() < rest.unit(on) / 2.0
 }
 
 /// The panels of an approach, in order. The last of them may be open still.
@@ -90,16 +87,19 @@ fn stretch(rest: Approach, kind: Kind, slack: Extended) -> Panel {
 
 /// Whether a sampled function that is about to overflow has died out for good, as x²⁰·e^(−x) has.
 fn has_died(refiner: &Refiner, rest: Approach) -> Result<bool> {
+    if !refiner.program.is_sampled() {
+        return Ok(false);
+    }
     let height = refiner.program.values(&[rest.edge()], Precision::Double)?[0].range().most();
     let is_low = !refiner.matters(&Panel::bounded(rest.until(rest.after(1)), height));
-    Ok(!refiner.program.sampled().is_empty() && is_low && revival(refiner, rest)?.is_none())
+    Ok(is_low && revival(refiner, rest)?.is_none())
 }
 
 /// About the ratio of the two innermost rings that numbers reach. Those of 1 + 1e-20·x^−1.1 grow,
 /// although the outer ones die out.
 fn last_ratio(refiner: &Refiner, rest: Approach) -> Result<f64> {
     let (program, left) = (refiner.program, rest.rings_left(refiner.program));
-    if rest.is_outward || !program.sampled().is_empty() {
+    if rest.is_outward || program.is_sampled() {
         return Ok(0.0);
     }
     let edges = [left, left - 1].map(|rings| rest.after(rings).edge());
@@ -117,7 +117,7 @@ fn is_last(refiner: &Refiner, ring: &Panel, rest: Approach) -> Result<bool> {
             rest.rings_left(refiner.program) < 1 || is_vanishing && refiner.emphasis.is_none()
         );
     }
-    let is_noisy = !refiner.program.sampled().is_empty() && ring.noise > NOISY * ring.size;
+    let is_noisy = refiner.program.is_sampled() && ring.noise > NOISY * ring.size;
     let is_near = distance < (EXTRAPOLATED * rest.centre.high.abs()).max(NEAREST);
     Ok(!rest.span().is_divisible()
         || is_noisy
@@ -143,7 +143,7 @@ fn revival(refiner: &Refiner, rest: Approach) -> Result<Option<i32>> {
     let rounding = if refiner.negligible > 0.0 { Rounding::Nearest } else { Rounding::Outwards };
     let counts = |span: Span| refiner.matters(&refiner.bounded(span, rounding));
     for (index, ring) in rest.rings_where(refiner.program, counts) {
-        if rounding == Rounding::Outwards && refiner.program.sampled().is_empty() {
+        if rounding == Rounding::Outwards && !refiner.program.is_sampled() {
             return Ok(Some(index));
         }
         let mut survey = refiner.survey(ring, Precision::Double)?;
@@ -224,7 +224,7 @@ fn extrapolated(refiner: &Refiner, rest: Approach, overflow: Option<Error>) -> R
 /// Whether |f| times the distance, which is about the integral over a ring, is no smaller at the
 /// furthest ring that numbers reach than it is before `rest`.
 fn grows_to_the_end(refiner: &Refiner, rest: Approach) -> Result<bool> {
-    if rest.rings_left(refiner.program) < 1 || !refiner.program.sampled().is_empty() {
+    if rest.rings_left(refiner.program) < 1 || refiner.program.is_sampled() {
         return Ok(true);
     }
     let amount =

@@ -2,7 +2,7 @@
 //! between two numbers.
 
 use super::layout::Approach;
-use super::limit::{Fate, RINGS, limit};
+use super::limit::{Fate, LINGERING, RINGS, limit};
 use crate::numerics::Result;
 use crate::numerics::enclosure::{Ball, Extended, Program, Range, Rounding, Span, Widest};
 use crate::numerics::real::{Double, Real, largest};
@@ -16,9 +16,6 @@ const KNOWN: f64 = 1e-11;
 /// A limit below this share of the values that lead to it cannot be told from 0.
 const VANISHING: f64 = 1e-9;
 
-/// Steps that shrink by less than this ratio lead to no limit that could be found.
-const STEADY: f64 = 0.999;
-
 /// What a function does at the end of an approach.
 #[derive(Clone, Copy, Debug)]
 pub enum Trend {
@@ -31,14 +28,7 @@ pub enum Trend {
 
 /// The trend along the last rings at which the function can be computed.
 pub fn trend(program: &Program, rest: Approach) -> Result<Trend> {
-    let bounds = |rest: Approach| {
-        let all = if rest.is_outward {
-            Range::between(rest.edge().high, rest.limit())
-        } else {
-            rest.span().range()
-        };
-        program.range(all, Rounding::Nearest)
-    };
+    let bounds = |rest: Approach| program.range(rest.range(), Rounding::Nearest);
     let mut rings = rest.rings_to_extrapolate(program);
     while !is_sound(program, program.value(rest.after(rings).edge(), FINE)?) {
         let range = program.range_at(rest.after(rings).edge())?;
@@ -64,7 +54,7 @@ pub fn trend(program: &Program, rest: Approach) -> Result<Trend> {
     // However small the steps of x − 1e-18·log x are, they go on for ever.
     let is_rising = is_monotone
         && steps.iter().all(|step| Extended::from(step.abs()) > noise * 4.0)
-        && steps[steps.len() - 1] / steps[steps.len() - 2] > STEADY;
+        && steps[steps.len() - 1] / steps[steps.len() - 2] > LINGERING;
     let level = nearest.size() * f64::EPSILON + noise * 4.0;
     if !is_rising && Extended::from(largest(&steps)) <= level {
         return Ok(Trend::Settles(nearest));
@@ -101,7 +91,7 @@ pub fn trend(program: &Program, rest: Approach) -> Result<Trend> {
 }
 
 fn is_sound(program: &Program, value: Ball) -> bool {
-    let is_sampled = !program.sampled().is_empty();
+    let is_sampled = program.is_sampled();
     !value.is_undefined() && (value.is_within(KNOWN) || is_sampled && value.radius.is_finite())
 }
 
@@ -120,7 +110,7 @@ pub fn summit_within(program: &Program, span: Span, seen: Range) -> Result<Optio
     let mut x = Widest::from_double(span.at(Double::ZERO));
     let step = Widest::from(span.width()).scaled(-i64::from(Widest::BITS / 4));
     let mut before = Ball::default();
-    for _ in (0..STEPS).filter(|_| program.sampled().is_empty()) {
+    for _ in (0..STEPS).filter(|_| !program.is_sampled()) {
         let [a, b, c] = program.balls(&[x - step, x, x + step])?[..] else { break };
         x += (a.mid - c.mid) / (a.mid + c.mid - b.mid.scaled(1)) * step.scaled(-1);
         let value = b.narrowed();

@@ -138,15 +138,11 @@ impl Search<'_> {
                 }
             }
         }
-        let is_known = |top: &Top| top.height.is_within(TIED[1]) || search.is_sampled();
+        let is_known = |top: &Top| top.height.is_within(TIED[1]) || search.program.is_sampled();
         let lost = || search.refusal("it is lost in rounding errors", on.centre());
         let Top { height, at } = search.best.filter(is_known).ok_or_else(lost)?;
         let value = height.justified(&format!("the {name}"))?;
         Ok(Extremum { value, at: at.clamp(on.lower(), on.upper()) + 0.0 })
-    }
-
-    fn is_sampled(&self) -> bool {
-        !self.program.sampled().is_empty()
     }
 
     fn refusal(&self, reason: &str, x: f64) -> Error {
@@ -178,7 +174,7 @@ impl Search<'_> {
     }
 
     fn could_win(&self, bound: Extended) -> bool {
-        let tied = TIED[usize::from(self.is_sampled())];
+        let tied = TIED[usize::from(self.program.is_sampled())];
         self.best.is_none_or(|Top { height, .. }| {
             bound > height.range().high + height.size() * tied + f64::MIN_POSITIVE.into()
         })
@@ -224,7 +220,7 @@ impl Search<'_> {
     }
 
     fn push_beyond(&mut self, rest: Approach) {
-        let bound = self.bound(Range::between(rest.edge().high, rest.limit()), Rounding::Outwards);
+        let bound = self.bound(rest.range(), Rounding::Outwards);
         self.regions.push(Region { bound, part: Part::Beyond(rest) });
     }
 
@@ -251,7 +247,8 @@ impl Search<'_> {
                 return Err(self.unbounded(rest.limit()));
             }
             Trend::Wanders(range)
-                if !self.is_sampled() || range.least().is_finite() && !range.least().is_zero() =>
+                if !self.program.is_sampled()
+                    || range.least().is_finite() && !range.least().is_zero() =>
             {
                 let (bound, part) = (self.highest(range), Part::Unsettled(rest.limit()));
                 self.regions.push(Region { bound, part });
@@ -298,7 +295,7 @@ impl Search<'_> {
                 if is_huge {
                     return Err(Error::Overflow(format!("the function {}", place(x.high))));
                 }
-                if self.is_sampled() && !value.width().is_finite() {
+                if self.program.is_sampled() && !value.width().is_finite() {
                     return Err(self.unbounded(x.high));
                 }
             }
@@ -310,7 +307,7 @@ impl Search<'_> {
         match self.program.more_than(precision) {
             Some(higher) => self.survey(span, higher),
             None if noise > seen.most() * TIED[1]
-                && !self.is_sampled()
+                && !self.program.is_sampled()
                 && survey.slack <= noise =>
             {
                 Err(self.refusal("it is lost in rounding errors", span.ends[0].high))
@@ -372,8 +369,6 @@ impl Search<'_> {
     }
 
     fn cut(&mut self, span: Span, survey: &Survey, summit: Option<Double>) -> Result<()> {
-        let on = self.on;
-        let unit = |x: Double| if on.is_finite() { on.radius() } else { x.high.abs().max(1.0) };
         let is_short = span.width() < 4.0 * Approach::shortest_at(self.program, span.ends[0]);
         let breaks = if is_short { Vec::new() } else { self.program.breaks(span, survey)? };
         breaks.iter().filter(|x| x.low == 0.0).try_for_each(|&x| self.visit(x))?;
@@ -391,13 +386,13 @@ impl Search<'_> {
                 let [before, rest] = span.split(a, false);
                 self.push(rest.split(b, false).into_iter().chain([before]));
             }
-            (Some(rest), _) if is_short || span.width() < DEEP * unit(rest.centre) => {
+            (Some(rest), _) if is_short || span.width() < DEEP * rest.unit(self.on) => {
                 self.finish(rest)?
             }
             _ if !is_short => self.push(halves(span)),
             _ => match summit_within(self.program, span, survey.seen())? {
                 Some(value) => self.consider(value, span.ends[0].high),
-                None if self.is_sampled()
+                None if self.program.is_sampled()
                     || survey.seen().width() <= survey.seen().most() * TIED[1] => {}
                 None => {
                     return Err(

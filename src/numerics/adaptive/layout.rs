@@ -1,7 +1,7 @@
 //! Where an interval is cut: at first, in the middle of a span, and on the way to a limit.
 
 use super::Landmarks;
-use crate::numerics::enclosure::{NEAREST, Precision, Program, Span};
+use crate::numerics::enclosure::{NEAREST, Precision, Program, Range, Span};
 use crate::numerics::real::{Double, Real};
 use crate::numerics::{Interval, Result};
 
@@ -87,9 +87,23 @@ impl Approach {
         Span { anchored: [!is_upper, is_upper], ..Span::between(self.centre, self.edge()) }
     }
 
+    /// All the x that are left.
+    pub fn range(self) -> Range {
+        if self.is_outward {
+            Range::between(self.edge().high, self.limit())
+        } else {
+            self.span().range()
+        }
+    }
+
+    /// The length beside which its distances count as short or long, `on` an interval.
+    pub fn unit(self, on: Interval) -> f64 {
+        if on.is_finite() { on.radius() } else { self.centre.high.abs().max(1.0) }
+    }
+
     /// The shortest span at `x` in which a program can show anything new.
     pub fn shortest_at(program: &Program, x: Double) -> f64 {
-        let grain = if program.sampled().is_empty() { 0.0 } else { SAMPLED_GRAIN * x.high.abs() };
+        let grain = if program.is_sampled() { SAMPLED_GRAIN * x.high.abs() } else { 0.0 };
         Span::shortest_at(x).max(NEAREST).max(grain)
     }
 
@@ -100,7 +114,7 @@ impl Approach {
 
     /// How many more rings can be sampled.
     pub fn rings_left(self, program: &Program) -> i32 {
-        let furthest = if program.sampled().is_empty() { FURTHEST } else { FURTHEST_SAMPLED };
+        let furthest = if program.is_sampled() { FURTHEST_SAMPLED } else { FURTHEST };
         self.rings_to(match self.is_outward {
             true => furthest.max(self.centre.high.abs()),
             false => Self::shortest_at(program, self.centre),
@@ -150,8 +164,7 @@ impl Layout {
         let known = Landmarks::of_parts(program, on)?;
         let mut cuts: Vec<(Double, bool)> = known.points().iter().map(|&x| (x, true)).collect();
         if known.is_scanned() {
-            let is_costly = program.sampled().iter().any(|function| function.is_costly());
-            let count = SCANS[usize::from(is_costly)];
+            let count = SCANS[usize::from(program.is_costly())];
             cuts.extend(scan(program, on, origin, count)?.into_iter().map(|x| (x, false)));
         }
         if limits.iter().all(|end| end.is_infinite()) {

@@ -7,6 +7,9 @@ use crate::numerics::real::Real;
 /// The rings from which a limit is found in double-double: enough for three geometric sequences.
 pub const RINGS: i32 = 8;
 
+/// Terms whose ratio is above this may have no sum, since a logarithm in them hides where it ends up.
+pub const LINGERING: f64 = 0.999;
+
 /// How some terms go on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fate {
@@ -21,12 +24,10 @@ impl Fate {
     pub fn of(terms: &[f64]) -> Self {
         /// x^−1.0000001 is not told from 1/x.
         const LEVEL: f64 = 1.0 - 1e-7;
-        /// Terms that have a logarithm in them must end up with a ratio clearly below 1.
-        const FALLING: f64 = 0.999;
         let (now, finally) = (final_ratio(&terms[terms.len() - 2..]), final_ratio(terms));
         match () {
             _ if now >= LEVEL && finally >= LEVEL => Self::Growing,
-            _ if finally > FALLING && (now - finally).abs() > 1.0 - LEVEL => Self::Doubtful,
+            _ if finally > LINGERING && (now - finally).abs() > 1.0 - LEVEL => Self::Doubtful,
             _ => Self::Summable,
         }
     }

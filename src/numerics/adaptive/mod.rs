@@ -56,7 +56,7 @@ pub fn integrate(function: &dyn Function, on: Interval) -> Result<f64> {
 /// some pairs of points `on` an interval.
 pub(super) fn parity(program: &Program, on: Interval, centre: f64) -> Result<Option<bool>> {
     const PAIRS: u32 = 256;
-    if program.sampled().is_empty() {
+    if !program.is_sampled() {
         return Ok(program.is_odd_about(centre));
     }
     let reach = if on.is_finite() { on.radius() } else { f64::from(PAIRS).sqrt() };
@@ -126,8 +126,11 @@ impl Budget {
     const COSTS: [f64; 3] = [1.0, 10.0, 200.0];
 
     fn new(program: &Program) -> Self {
-        let is_costly = program.sampled().iter().any(|function| function.is_costly());
-        Self(Rc::new(Cell::new(if is_costly { Self::COSTLY_SURVEYS } else { Self::SURVEYS })))
+        Self(Rc::new(Cell::new(if program.is_costly() {
+            Self::COSTLY_SURVEYS
+        } else {
+            Self::SURVEYS
+        })))
     }
 
     /// Whether there was enough left.

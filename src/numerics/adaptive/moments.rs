@@ -119,10 +119,10 @@ impl<T: Real> Summation<'_, T> {
         };
         let mut terms: Vec<Ball<T>> = rule.iter().enumerate().map(term).collect();
         // Where the function has underflowed, the factors may overflow.
-        let mut is_kept =
-            terms.iter().map(|term| term.mid != T::ZERO || term.radius > f64::MIN_POSITIVE.into());
+        let counts = |term: &Ball<T>| term.mid != T::ZERO || term.radius > f64::MIN_POSITIVE.into();
+        let mut is_kept = terms.iter().map(counts);
         points.retain(|_| is_kept.next() == Some(true));
-        terms.retain(|term| term.mid != T::ZERO || term.radius > f64::MIN_POSITIVE.into());
+        terms.retain(counts);
         match points.is_empty() {
             true => Ok(vec![Ball::exact(T::ZERO); self.factors.count]),
             false => self.factors.sums(&points, &terms),
@@ -185,7 +185,7 @@ impl Partition {
         program: &Program,
         factors: &Factors<T>,
     ) -> Result<Vec<Ball<T>>> {
-        let is_sampled = !program.sampled().is_empty();
+        let is_sampled = program.is_sampled();
         let size = self.weighed_size(program, factors.emphasis);
         let bits = if is_sampled { 60 } else { i64::from(T::BITS) };
         let target = size.scaled(-bits).max(f64::MIN_POSITIVE * f64::EPSILON.sqrt());

@@ -100,7 +100,7 @@ impl Refiner<'_> {
         let survey = self.survey(span, precision)?;
         survey.check_defined(span, self.names.function)?;
         let mut panel = Panel::sampled(span, &survey, precision);
-        if !self.program.sampled().is_empty() {
+        if self.program.is_sampled() {
             // Its noise is only a guess, which the scatter of its values can correct.
             panel.rounding = panel.noise.min(panel.misfit + f64::EPSILON * panel.size);
         }
@@ -119,7 +119,7 @@ impl Refiner<'_> {
         match self.program.more_than(precision) {
             _ if is_huge || !panel.size.is_finite() => Err(Error::Overflow(self.names.at(x.high))),
             Some(higher) => self.sampled(span, higher),
-            None if self.program.sampled().is_empty() => {
+            None if !self.program.is_sampled() => {
                 Err(self.names.unresolved("is infinite, or is lost in rounding errors,", x.high))
             }
             None => Err(Error::Overflow(self.names.at(x.high))),

@@ -61,7 +61,7 @@ impl Interpolant {
 /// The place of a summit near `x`. Its top is flat to half the digits of `f64`, so a parabola
 /// through more precise values finds it.
 pub fn vertex(program: &Program, x: Double, span: Span) -> Result<Double> {
-    let step = span.radius().high * STEPS[usize::from(!program.sampled().is_empty())];
+    let step = span.radius().high * STEPS[usize::from(program.is_sampled())];
     let values = program.values(&[x + -step, x, x + step], Precision::Double)?;
     let bend = values[0].mid + values[2].mid - values[1].mid.times(2.0);
     let top = x + ((values[0].mid - values[2].mid) / bend).high * step / 2.0;

@@ -35,7 +35,7 @@ impl Partition {
         if !sum.is_within(ERRORS[0]) && sum.radius <= (ERRORS[1] * size).into() && vanishes()? {
             return Ok(Ball::default());
         }
-        let is_sampled = !program.sampled().is_empty();
+        let is_sampled = program.is_sampled();
         for precision in Precision::ALL.into_iter().filter(|_| !is_sampled) {
             if sum.is_within(ERRORS[0]) {
                 break;

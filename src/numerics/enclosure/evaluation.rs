@@ -333,6 +333,6 @@ impl Program<'_> {
 
     /// The next precision, if the program would gain by it.
     pub fn more_than(&self, precision: Precision) -> Option<Precision> {
-        precision.next().filter(|_| self.sampled.is_empty())
+        precision.next().filter(|_| !self.is_sampled())
     }
 }

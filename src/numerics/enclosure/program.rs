@@ -120,6 +120,16 @@ impl<'a> Program<'a> {
         &self.sampled
     }
 
+    /// Whether it has any such function.
+    pub fn is_sampled(&self) -> bool {
+        !self.sampled.is_empty()
+    }
+
+    /// Whether each value of one of them is itself an integral, or the like.
+    pub fn is_costly(&self) -> bool {
+        self.sampled.iter().any(|function| function.is_costly())
+    }
+
     fn push(&mut self, op: Op, arguments: &[Slot]) -> Slot {
         let slots = std::array::from_fn(|i| arguments.get(i).copied().unwrap_or(0));
         let detail = match op {

@@ -65,13 +65,12 @@ impl Survey {
     pub fn shown(&self) -> Option<Range> {
         let known = self.inner().filter(|value| value.has_sign());
         let seen = known
+            .clone()
             .map(|value| Range::around(Extended::of(value.mid), Extended::ZERO))
             .reduce(Range::hull);
-        let blur = self
-            .inner()
-            .filter(|value| value.has_sign())
-            .fold(Extended::ZERO, |most, value| most.max(value.radius));
-        let hidden = if self.slack > self.noise() * 8.0 { self.slack } else { Extended::ZERO };
+        let blur = known.fold(Extended::ZERO, |most, value| most.max(value.radius));
+        let hidden =
+            if self.slack > self.noise() * MAGNIFICATION { self.slack } else { Extended::ZERO };
         let seen = seen.or((!hidden.is_zero()).then(|| Range::between(0.0, 0.0)))?;
         Some(Range { low: seen.low + blur - hidden, high: seen.high - blur + hidden })
     }

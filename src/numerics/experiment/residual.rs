@@ -31,9 +31,7 @@ impl Target {
 
     /// The function in any precision, if it is a formula or a polynomial.
     pub fn precise(function: &Arc<dyn Function>) -> Option<Self> {
-        Program::of(&**function)
-            .sampled()
-            .is_empty()
+        (!Program::of(&**function).is_sampled())
             .then(|| Self { function: function.clone(), precise: true })
     }
 

@@ -64,7 +64,7 @@ impl Formula {
             Self::new(vec![Step::Apply(Arc::new(p.clone()), Term::Variable)], Term::Step(0))
         };
         let copy = function.as_polynomial().map(call).or_else(|| function.as_formula().cloned());
-        copy.filter(|formula| Program::of(formula).sampled().is_empty())
+        copy.filter(|formula| !Program::of(formula).is_sampled())
     }
 
     pub(super) fn steps(&self) -> &[Step] {

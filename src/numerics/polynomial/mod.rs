@@ -25,7 +25,7 @@ use super::enclosure::{Ball, Extended, Precision, in_precision};
 use super::real::{Double, Real};
 use super::{Error, Function, Interval, Landmarks, Recurrence, Result};
 
-/// The relative error at which a value, a coefficient or a root is taken.
+/// The relative error at which a coefficient or a root is taken.
 const ACCURATE: f64 = 1e-13;
 
 /// Σ c_k p_k(x), for the p_k of a [`Basis`].
